@@ -1,5 +1,5 @@
+subdir('base')
 subdir('model')
-subdir('io')
 subdir('probe')
 subdir('detect')
 subdir('emit')
@@ -18,7 +18,8 @@ internal = declare_dependency(
 )
 
 subdir('api')
-subdir('profile')
+subdir('inventory')
+subdir('valgrind')
 subdir('cli')
 
 program = declare_dependency(

@@ -7,12 +7,12 @@ subdir('simulator')
 
 # One suite for each folder. A test that reads dumps of real machines finds them in CCC_MACHINES.
 unit_tests = {
-  'model': ['cpuset', 'text'],
+  'base': ['cpuset', 'text'],
   'probe': ['hardware', 'knee'],
   'inference': ['cores', 'random', 'survey'],
   'detect': ['reconcile', 'registers'],
   'emit': ['valgrind'],
-  'profile': ['cost'],
+  'valgrind': ['cost'],
   'api': ['api'],
 }
 foreach suite, names : unit_tests

@@ -5,7 +5,7 @@
 
 #include "config/find.h"
 #include "config/read.h"
-#include "emit/valgrind.h"
+#include "model/slot.h"
 
 struct cpucacheconfig {
     struct ccc_machine machine;

@@ -1,5 +1,5 @@
 /* cpucacheconfig annotate PROFILE... */
-#include "profile/annotate.h"
+#include "valgrind/annotate/annotate.h"
 
 #include "cli/cli.h"
 #include "config/find.h"

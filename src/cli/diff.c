@@ -1,8 +1,8 @@
 /* cpucacheconfig diff OLD [NEW] */
+#include "inventory/diff.h"
+#include "base/output.h"
 #include "cli/cli.h"
-#include "config/output.h"
 #include "config/read.h"
-#include "emit/compare.h"
 
 enum {
     SAME,
@@ -27,7 +27,7 @@ int ccc_diff_command(int argc, char **argv)
         (options.operands[1] ? ccc_read_file(options.operands[1], &new, &options.report)
                              : ccc_describe(&options.request, &new, &options.report)) &&
         ccc_output_open(&output, "-", &options.report)) {
-        size_t differences = ccc_compare(output.file, &old, &new, options.tolerance);
+        size_t differences = ccc_diff(output.file, &old, &new, options.tolerance);
 
         if (ccc_output_commit(&output, &options.report))
             status = differences ? DIFFERENT : SAME;

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/units.h"
 #include "cli/cli.h"
-#include "emit/compare.h"
-#include "model/units.h"
+#include "inventory/diff.h"
 
 #define ALWAYS_ACCEPTED "vqhV"
 

@@ -2,9 +2,9 @@
 #ifndef CCC_CLI_RENDER_H
 #define CCC_CLI_RENDER_H
 
+#include "base/output.h"
 #include "cli/cli.h"
-#include "config/output.h"
-#include "emit/inventory.h"
+#include "inventory/fleet.h"
 
 /* Each commits the output, or abandons it and fails. */
 bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "profile/launch.h"
+#include "valgrind/launch/launch.h"
 
 /* How many arguments from here on are one option of ours. Any other option is Valgrind's. */
 static int our_length(char *const *argument)

@@ -1,6 +1,6 @@
 /* The `valgrind` that is installed in libexec/cpucacheconfig. */
 #include "cli/cli.h"
-#include "profile/launch.h"
+#include "valgrind/launch/launch.h"
 
 int main(int argc, char **argv)
 {

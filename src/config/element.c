@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "model/text.h"
-#include "model/units.h"
+#include "base/text.h"
+#include "base/units.h"
 
 bool ccc_is_named(const xmlChar *name, const char *wanted)
 {

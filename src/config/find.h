@@ -17,10 +17,6 @@ bool ccc_is_current(const struct ccc_machine *machine, int cpu);
  */
 bool ccc_find(const char *path, int cpu, struct ccc_machine *machine, struct ccc_report *report);
 
-/* The kind that has `cpu`, or for CCC_ANY_CPU the fastest, with a notice if there was a choice. */
-const struct ccc_core *ccc_choose_core(const struct ccc_machine *machine, int cpu,
-                                       struct ccc_report *report);
-
 /* Writes the machine as XML, atomically. */
 bool ccc_save(const char *path, const struct ccc_machine *machine, struct ccc_report *report);
 

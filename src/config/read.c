@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "base/xml.h"
 #include "config/element.h"
-#include "io/file.h"
-#include "io/xml.h"
-#include "model/text.h"
-#include "model/units.h"
 
 /* Four times the largest file that we can write. */
 #define LARGEST_FILE ((size_t)4 << 20)

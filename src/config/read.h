@@ -4,8 +4,8 @@
 
 #include <libxml/tree.h>
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "model/report.h"
 
 /*
  * Fills a zeroed `machine`, which then has at least one core, from XML or JSON. An error names the

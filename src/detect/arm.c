@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 /* For display only. Any other design is shown by its numbers. */
 static const struct {

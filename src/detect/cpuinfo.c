@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 /* The line of x86 flags is the longest, at about 2 KiB. */
 #define LONGEST_LINE 8192

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "detect/host.h"
 #include "detect/reconcile.h"
 #include "detect/sources.h"
 #include "detect/sysfs.h"
 #include "model/label.h"
-#include "model/text.h"
 
 struct job {
     const struct ccc_request *request;

@@ -2,11 +2,10 @@
 #ifndef CCC_DETECT_DESCRIBE_H
 #define CCC_DETECT_DESCRIBE_H
 
+#include "base/report.h"
+#include "model/kind.h"
 #include "model/machine.h"
-#include "model/report.h"
 #include "probe/timing.h"
-
-#define CCC_ANY_CPU (-1)
 
 struct ccc_request {
     unsigned sources; /* CCC_SOURCE_BITs; 0 means those of the dumps, or all if there is no dump */

@@ -9,11 +9,11 @@
 #include <sys/utsname.h>
 
 #include "arch/arch.h"
+#include "base/affinity.h"
+#include "base/text.h"
 #include "detect/arm.h"
-#include "detect/cpuid.h"
+#include "detect/cpuid/decode.h"
 #include "detect/sysfs.h"
-#include "model/text.h"
-#include "probe/affinity.h"
 
 bool ccc_under_valgrind(void)
 {

@@ -1,8 +1,8 @@
 library_sources += files(
   'arm.c',
-  'cpuid.c',
-  'cpuid_descriptors.c',
-  'cpuid_dump.c',
+  'cpuid/decode.c',
+  'cpuid/descriptors.c',
+  'cpuid/dump.c',
   'cpuinfo.c',
   'describe.c',
   'host.c',

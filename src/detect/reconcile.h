@@ -2,8 +2,8 @@
 #ifndef CCC_DETECT_RECONCILE_H
 #define CCC_DETECT_RECONCILE_H
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "model/report.h"
 
 struct ccc_testimony {
     const struct ccc_core *by[CCC_SOURCE_COUNT]; /* NULL where a source says nothing */

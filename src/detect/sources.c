@@ -3,11 +3,11 @@
 #include <sched.h>
 #include <string.h>
 
-#include "detect/cpuid.h"
+#include "base/affinity.h"
+#include "detect/cpuid/decode.h"
 #include "detect/host.h"
 #include "detect/sysfs.h"
 #include "detect/topology.h"
-#include "probe/affinity.h"
 
 static bool read_dump(enum ccc_source source, const char *path, struct ccc_view *view,
                       struct ccc_report *report)

@@ -8,12 +8,12 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text.h"
+#include "base/units.h"
 #include "detect/arm.h"
 #include "detect/cpuinfo.h"
 #include "detect/sysfs_value.h"
-#include "io/file.h"
-#include "model/text.h"
-#include "model/units.h"
 
 #define MOST_INDEXES CCC_MAX_CACHES
 /* Far beyond any cache, and small enough that products do not overflow. */

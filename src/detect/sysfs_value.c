@@ -5,9 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/file.h"
+#include "base/file.h"
+#include "base/units.h"
 #include "model/machine.h"
-#include "model/units.h"
 
 int ccc_sysfs_open(int parent, const char *prefix, int number)
 {

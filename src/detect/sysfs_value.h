@@ -2,7 +2,7 @@
 #ifndef CCC_DETECT_SYSFS_VALUE_H
 #define CCC_DETECT_SYSFS_VALUE_H
 
-#include "model/cpuset.h"
+#include "base/cpuset.h"
 
 #define CCC_CPU_FOLDER "sys/devices/system/cpu"
 

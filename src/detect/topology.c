@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/file.h"
-#include "io/xml.h"
-#include "model/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/xml.h"
 
 /* The export of a machine with thousands of CPUs and devices takes a few MiB. */
 #define LARGEST_EXPORT ((size_t)64 << 20)

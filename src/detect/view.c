@@ -1,6 +1,6 @@
 #include "detect/view.h"
 
-#include "model/units.h"
+#include "base/units.h"
 
 static int64_t positive(int64_t value)
 {

@@ -6,8 +6,8 @@
 #ifndef CCC_DETECT_VIEW_H
 #define CCC_DETECT_VIEW_H
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "model/report.h"
 
 struct ccc_view {
     struct ccc_machine machine;

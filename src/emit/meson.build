@@ -1,10 +1,8 @@
 library_sources += files(
   'axes.c',
-  'compare.c',
   'fields.c',
   'grid.c',
   'html.c',
-  'inventory.c',
   'json.c',
   'markdown.c',
   'page.c',

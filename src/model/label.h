@@ -1,33 +1,14 @@
-/* Values of the model as people read them, whatever the locale. */
+/* Parts of the model as people read them. */
 #ifndef CCC_MODEL_LABEL_H
 #define CCC_MODEL_LABEL_H
 
+#include "base/label.h"
 #include "model/machine.h"
-#include "model/report.h"
-
-/* A short string that can be returned, and used until the end of the statement. */
-struct ccc_label {
-    char text[128];
-};
-
-struct ccc_label ccc_label(const char *format, ...) CCC_PRINTF(1);
-
-/* "48 KiB" or "1.25 MiB": the largest unit in which two decimals are exact. */
-struct ccc_label ccc_size_label(int64_t bytes);
-
-/* Three significant digits, or the whole number if it has more. */
-struct ccc_label ccc_number_label(double value);
-
-/* "3.92 ns". */
-struct ccc_label ccc_time_label(int64_t picoseconds);
 
 /* "L1d", "L1i" or "L2". */
 struct ccc_label ccc_cache_label(const struct ccc_cache *cache);
 
 /* The known parts of "48 KiB, 12-way, 64 B lines". */
 struct ccc_label ccc_geometry_label(const struct ccc_geometry *geometry);
-
-/* "CPUs 0-3", cut short if it is long, or "all CPUs" if they are not known. */
-struct ccc_label ccc_cpus_label(const struct ccc_cpuset *cpus);
 
 #endif

@@ -9,10 +9,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "model/cpuset.h"
+#include "base/count.h"
+#include "base/cpuset.h"
+#include "base/text.h"
 
 #define CCC_UNKNOWN INT64_C(-1)
-#define CCC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define CCC_MAX_LEVEL 7   /* CPUID has three bits for it */
 #define CCC_MAX_LINE 4096 /* these two lie far outside every cache ever built */
@@ -22,7 +23,6 @@
 #define CCC_MAX_CURVE 96
 #define CCC_MAX_TLBS 4
 #define CCC_MAX_TRANSFERS 8
-#define CCC_TEXT_SIZE 256
 
 /* In order of rank among the declared sources. */
 enum ccc_source {

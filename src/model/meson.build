@@ -1,9 +1,6 @@
 library_sources += files(
-  'cpuset.c',
+  'kind.c',
   'label.c',
   'machine.c',
-  'report.c',
-  'text.c',
-  'tree.c',
-  'units.c',
+  'slot.c',
 )

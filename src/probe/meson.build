@@ -1,5 +1,4 @@
 library_sources += files(
-  'affinity.c',
   'census.c',
   'conflict.c',
   'costs.c',

@@ -2,8 +2,8 @@
 #ifndef CCC_PROBE_SURVEY_H
 #define CCC_PROBE_SURVEY_H
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "model/report.h"
 #include "probe/lab.h"
 
 /*

@@ -3,7 +3,7 @@
 #include <sched.h>
 
 #include "arch/arch.h"
-#include "probe/affinity.h"
+#include "base/affinity.h"
 #include "probe/hardware.h"
 #include "probe/survey.h"
 #include "probe/thorough.h"

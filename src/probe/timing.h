@@ -2,8 +2,8 @@
 #ifndef CCC_PROBE_TIMING_H
 #define CCC_PROBE_TIMING_H
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "model/report.h"
 
 /* Told of each step of a thorough run before it starts; `done` rises from 0, and at 1 the name is
  * NULL. */

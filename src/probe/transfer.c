@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "probe/affinity.h"
+#include "base/affinity.h"
 #include "probe/hardware.h"
 #include "probe/lab.h"
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "input.h"
-#include "io/file.h"
-#include "profile/annotate.h"
+#include "valgrind/annotate/annotate.h"
 
 static bool holds(const char *path, const void *expected, size_t size)
 {

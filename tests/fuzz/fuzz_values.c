@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "base/units.h"
 #include "detect/sysfs_value.h"
 #include "input.h"
-#include "model/text.h"
-#include "model/units.h"
 
 static void check(const char *text)
 {

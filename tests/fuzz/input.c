@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "config/read.h"
-#include "emit/compare.h"
 #include "emit/page.h"
 #include "emit/record.h"
 #include "emit/valgrind.h"
+#include "inventory/diff.h"
 
 static char folder[] = "/dev/shm/ccc-fuzz-XXXXXX";
 
@@ -93,7 +93,7 @@ void fuzz_check_machine(const struct ccc_machine *machine)
     }
 
     char *second = xml_of(&again);
-    if (strcmp(first, second) != 0 || ccc_compare(stderr, machine, &again, 0))
+    if (strcmp(first, second) != 0 || ccc_diff(stderr, machine, &again, 0))
         abort();
     free(first);
     free(second);

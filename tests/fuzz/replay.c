@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "input.h"
-#include "io/file.h"
 
 int main(int argc, char **argv)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "arch/arch.h"
-#include "probe/affinity.h"
+#include "base/affinity.h"
 #include "probe/hardware.h"
 #include "probe/latency.h"
 #include "probe/timing.h"

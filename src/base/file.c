@@ -1,0 +1,58 @@
+#include "base/file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/label.h"
+
+#define FIRST_BUFFER ((size_t)16 << 10)
+
+char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct ccc_report *report)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    char *bytes = NULL;
+    size_t room = 0;
+    ssize_t got = file < 0 ? -1 : 1;
+
+    for (*length = 0; got > 0 && *length <= limit; *length += got > 0 ? (size_t)got : 0) {
+        char *larger = *length < room ? bytes : realloc(bytes, room = 2 * room + FIRST_BUFFER);
+
+        bytes = larger ? larger : bytes;
+        got = larger ? TEMP_FAILURE_RETRY(read(file, bytes + *length, room - *length)) : -1;
+    }
+
+    bool done = false;
+    if (got < 0)
+        ccc_fail(report, "%s: %s", path, strerror(errno));
+    else if (*length > limit)
+        ccc_fail(report, "%s: larger than the limit of %s", path,
+                 ccc_size_label((int64_t)limit).text);
+    else
+        done = *length > 0 || ccc_fail(report, "%s: the file is empty", path);
+    if (file >= 0)
+        close(file);
+    if (!done)
+        free(bytes);
+    return done ? bytes : NULL;
+}
+
+bool ccc_read_small_file(int folder, const char *name, char *text, size_t size)
+{
+    /* A tree from elsewhere may hold a FIFO. */
+    int file = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+    if (file < 0)
+        return false;
+    ssize_t length = read(file, text, size);
+    close(file);
+    if (length <= 0 || (size_t)length == size)
+        return false;
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return length > 0;
+}

@@ -1,0 +1,12 @@
+library_sources += files(
+  'affinity.c',
+  'cpuset.c',
+  'file.c',
+  'label.c',
+  'output.c',
+  'report.c',
+  'text.c',
+  'tree.c',
+  'units.c',
+  'xml.c',
+)

@@ -1,0 +1,20 @@
+/* Names from outside, made fit to keep in the model. */
+#ifndef CCC_BASE_TEXT_H
+#define CCC_BASE_TEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CCC_TEXT_SIZE 256
+
+/*
+ * Copies text as one trimmed line of valid UTF-8 that XML can hold. Control characters count as
+ * spaces, runs of spaces become one, and a byte that is no character becomes '?'.
+ */
+void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text);
+
+/* Adds a 64-bit FNV-1a hash of the bytes to `hash`, which starts as CCC_HASH_START. */
+#define CCC_HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t ccc_hash(uint64_t hash, const void *bytes, size_t count);
+
+#endif

@@ -1,0 +1,4 @@
+program_sources += files(
+  'diff.c',
+  'fleet.c',
+)

@@ -1,4 +1,0 @@
-library_sources += files(
-  'file.c',
-  'xml.c',
-)

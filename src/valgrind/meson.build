@@ -1,0 +1,17 @@
+program_sources += files(
+  'annotate/annotate.c',
+  'annotate/body.c',
+  'annotate/cost.c',
+  'annotate/header.c',
+  'annotate/preamble.c',
+  'annotate/reader.c',
+  'annotate/summary.c',
+  'annotate/writer.c',
+  'launch/family.c',
+  'launch/harvest.c',
+  'launch/launch.c',
+  'launch/naming.c',
+  'launch/process.c',
+  'launch/programs.c',
+  'launch/settings.c',
+)
