@@ -6,15 +6,10 @@ endif
 subdir('simulator')
 
 # One suite for each folder. A test that reads dumps of real machines finds them in CCC_MACHINES.
-unit_tests = {
-  'base': ['cpuset', 'text'],
-  'probe': ['hardware', 'knee'],
-  'inference': ['cores', 'random', 'survey'],
-  'detect': ['reconcile', 'registers'],
-  'emit': ['valgrind'],
-  'valgrind': ['cost'],
-  'api': ['api'],
-}
+unit_tests = {}
+foreach folder : ['base', 'probe', 'inference', 'detect', 'emit', 'valgrind', 'api']
+  subdir(folder)
+endforeach
 foreach suite, names : unit_tests
   foreach name : names
     test(name,

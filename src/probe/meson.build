@@ -1,21 +1,9 @@
 library_sources += files(
-  'census.c',
-  'conflict.c',
-  'costs.c',
-  'flood.c',
-  'geometry.c',
   'hardware.c',
-  'knee.c',
-  'lab.c',
-  'latency.c',
   'pattern.c',
-  'proof.c',
-  'search.c',
-  'sibling.c',
+  'prober.c',
   'survey.c',
-  'sweep.c',
-  'thorough.c',
   'timing.c',
-  'tlb.c',
-  'transfer.c',
 )
+subdir('geometry')
+subdir('speed')

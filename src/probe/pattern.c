@@ -8,9 +8,9 @@ size_t ccc_tooth_count(uint32_t teeth)
     return (size_t)1 << __builtin_popcount(teeth);
 }
 
-uint32_t ccc_random_shift(struct ccc_lab *lab)
+uint32_t ccc_random_shift(struct ccc_prober *prober)
 {
-    return ccc_random(&lab->random, CCC_BLOCK / CCC_SHORTEST_LINE) * CCC_SHORTEST_LINE;
+    return ccc_random(&prober->random, CCC_BLOCK / CCC_SHORTEST_LINE) * CCC_SHORTEST_LINE;
 }
 
 /*
@@ -18,11 +18,11 @@ uint32_t ccc_random_shift(struct ccc_lab *lab)
  * within them are shuffled against stride prefetchers, and anew for each lap against those that
  * remember which line followed which.
  */
-struct ccc_chase ccc_lay_combs(struct ccc_lab *lab, const struct ccc_combs *combs)
+struct ccc_chase ccc_lay_combs(struct ccc_prober *prober, const struct ccc_combs *combs)
 {
     size_t interleave = combs->interleave ? combs->interleave : 1;
-    uint64_t random = lab->random;
-    uint32_t *next = lab->offsets;
+    uint64_t random = prober->random;
+    uint32_t *next = prober->offsets;
 
     for (uint32_t lap = 0; lap < CCC_LAPS; lap++) {
         uint32_t *group = next;
@@ -43,15 +43,16 @@ struct ccc_chase ccc_lay_combs(struct ccc_lab *lab, const struct ccc_combs *comb
             }
         }
     }
-    lab->random = random;
-    return (struct ccc_chase){.offsets = lab->offsets, .count = (size_t)(next - lab->offsets)};
+    prober->random = random;
+    return (struct ccc_chase){.offsets = prober->offsets,
+                              .count = (size_t)(next - prober->offsets)};
 }
 
 /*
  * The lines are never neighbours, against adjacent-line prefetchers, and differ from block to
  * block, against those that learn a region's footprint.
  */
-struct ccc_chase ccc_lay_scattered(struct ccc_lab *lab, const uint32_t *blocks, size_t count,
+struct ccc_chase ccc_lay_scattered(struct ccc_prober *prober, const uint32_t *blocks, size_t count,
                                    size_t lines)
 {
     uint32_t slots[SLOTS - 1];
@@ -60,19 +61,19 @@ struct ccc_chase ccc_lay_scattered(struct ccc_lab *lab, const uint32_t *blocks, 
     for (uint32_t i = 0; i < SLOTS - 1; i++)
         slots[i] = (i + 1) * CCC_LONGEST_LINE;
     for (size_t block = 0; block < count; block++) {
-        uint32_t skew = ccc_random(&lab->random, CCC_LONGEST_LINE / WORD) * WORD;
+        uint32_t skew = ccc_random(&prober->random, CCC_LONGEST_LINE / WORD) * WORD;
 
-        ccc_shuffle(&lab->random, slots, SLOTS - 1);
+        ccc_shuffle(&prober->random, slots, SLOTS - 1);
         for (size_t i = 0; i < lines; i++)
-            lab->offsets[laid++] = blocks[block] + slots[i] + skew;
+            prober->offsets[laid++] = blocks[block] + slots[i] + skew;
     }
-    ccc_shuffle(&lab->random, lab->offsets, laid);
-    return (struct ccc_chase){.offsets = lab->offsets, .count = laid, .loads = laid};
+    ccc_shuffle(&prober->random, prober->offsets, laid);
+    return (struct ccc_chase){.offsets = prober->offsets, .count = laid, .loads = laid};
 }
 
-void ccc_shuffle_blocks(struct ccc_lab *lab, size_t count)
+void ccc_shuffle_blocks(struct ccc_prober *prober, size_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        lab->blocks[i] = i * CCC_BLOCK;
-    ccc_shuffle(&lab->random, lab->blocks, count);
+        prober->blocks[i] = i * CCC_BLOCK;
+    ccc_shuffle(&prober->random, prober->blocks, count);
 }

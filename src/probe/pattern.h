@@ -1,8 +1,8 @@
-/* Orders of access that prefetchers cannot follow. Each is laid out in lab->offsets. */
+/* Orders of access that prefetchers cannot follow. Each is laid out in prober->offsets. */
 #ifndef CCC_PROBE_PATTERN_H
 #define CCC_PROBE_PATTERN_H
 
-#include "probe/lab.h"
+#include "probe/prober.h"
 
 /* A ring visits each line this many times, each time in another order and at another word. */
 #define CCC_LAPS 2
@@ -31,16 +31,16 @@ struct ccc_combs {
 #define CCC_SPARSE_TEETH 0xe00U
 
 size_t ccc_tooth_count(uint32_t teeth);
-uint32_t ccc_random_shift(struct ccc_lab *lab);
+uint32_t ccc_random_shift(struct ccc_prober *prober);
 
 /* Lays a ring of CCC_LAPS laps that takes the combs in order. Returns the chase, with no loads. */
-struct ccc_chase ccc_lay_combs(struct ccc_lab *lab, const struct ccc_combs *combs);
+struct ccc_chase ccc_lay_combs(struct ccc_prober *prober, const struct ccc_combs *combs);
 
 /* Lays a ring through `lines` far-apart lines of each block, never the first, in random order. */
-struct ccc_chase ccc_lay_scattered(struct ccc_lab *lab, const uint32_t *blocks, size_t count,
+struct ccc_chase ccc_lay_scattered(struct ccc_prober *prober, const uint32_t *blocks, size_t count,
                                    size_t lines);
 
-/* Fills lab->blocks with the first `count` blocks of the arena, in random order. */
-void ccc_shuffle_blocks(struct ccc_lab *lab, size_t count);
+/* Fills prober->blocks with the first `count` blocks of the arena, in random order. */
+void ccc_shuffle_blocks(struct ccc_prober *prober, size_t count);
 
 #endif

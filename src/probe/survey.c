@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "probe/costs.h"
-#include "probe/geometry.h"
-#include "probe/knee.h"
-#include "probe/latency.h"
-#include "probe/sweep.h"
+#include "probe/geometry/geometry.h"
+#include "probe/speed/costs.h"
+#include "probe/speed/knee.h"
+#include "probe/speed/latency.h"
+#include "probe/speed/sweep.h"
 
 /* CPU time for a level whose declaration nothing has put in doubt, and for any other level. */
 #define HINTED_BUDGET_MS 45.0
@@ -46,7 +46,7 @@
 #define FASTEST_L3_CYCLES 22
 
 struct survey {
-    struct ccc_lab *lab;
+    struct ccc_prober *prober;
     const struct ccc_core *declared;
     struct ccc_core *core;
     bool caught_lying;
@@ -60,10 +60,10 @@ struct survey {
 
 static void sample_memory(struct survey *survey)
 {
-    if (!survey->lab->rig->can_flush)
+    if (!survey->prober->rig->can_flush)
         return;
     for (int i = 0; i < SAMPLES; i++)
-        survey->memory_samples[survey->memory_count++] = ccc_memory_sample(survey->lab, 1);
+        survey->memory_samples[survey->memory_count++] = ccc_memory_sample(survey->prober, 1);
     survey->memory_ps = ccc_quantile(survey->memory_samples, survey->memory_count, TYPICAL);
 }
 
@@ -104,8 +104,8 @@ static void find_effective_size(struct survey *survey, struct ccc_cache *cache, 
     sweep->edge_only = true;
     sweep->from = above ? 2 * above : CCC_BLOCK;
     sweep->stop_ps = ccc_knee_latency((double)cache->speed.latency_ps, survey->memory_ps);
-    ccc_allow(survey->lab, budget_ms);
-    ccc_run_sweep(survey->lab, sweep);
+    ccc_allow(survey->prober, budget_ms);
+    ccc_run_sweep(survey->prober, sweep);
 
     int64_t knee = ccc_knee(sweep->points, sweep->count, sweep->stop_ps);
     if (sweep->count && knee == sweep->points[sweep->count - 1].size)
@@ -130,7 +130,7 @@ static void measure_private_level(struct survey *survey, struct ccc_cache *cache
     *level = (struct ccc_level){
         .above = cache->level > 1 ? cache[-1].geometry : CCC_NO_GEOMETRY,
         .declared = declared ? declared->geometry : CCC_NO_GEOMETRY,
-        .hit_cycles = fmax((double)cache->speed.latency_ps / ccc_clock(survey->lab), 1),
+        .hit_cycles = fmax((double)cache->speed.latency_ps / ccc_clock(survey->prober), 1),
         .doubt_budget_ms = OPEN_BUDGET_MS,
         .measured = CCC_NO_GEOMETRY,
     };
@@ -138,14 +138,14 @@ static void measure_private_level(struct survey *survey, struct ccc_cache *cache
     bool hinted = ccc_known(level->declared.size) && ccc_known(level->declared.ways);
 
     /* Everything else builds on L1, and only heavy noise makes it take long. */
-    bool hurried = hinted && cache->level > 1 && !survey->lab->patient && !survey->caught_lying;
+    bool hurried = hinted && cache->level > 1 && !survey->prober->patient && !survey->caught_lying;
 
     level->budget_ms = hurried ? HINTED_BUDGET_MS : OPEN_BUDGET_MS;
-    if (!possible || !ccc_measure_geometry(survey->lab, level)) {
+    if (!possible || !ccc_measure_geometry(survey->prober, level)) {
         find_effective_size(survey, cache, KNEE_BUDGET_MS);
         level->budget_ms = SECOND_BUDGET_MS;
         if (possible && hurried && !knee_within(USUAL_KNEE, cache, level->declared.size) &&
-            ccc_measure_geometry(survey->lab, level))
+            ccc_measure_geometry(survey->prober, level))
             cache->effective_size = cache->effective_size_at_least = CCC_UNKNOWN;
         else if (hinted && !knee_within(FARTHEST_KNEE, cache, level->declared.size))
             survey->core->disturbed = true;
@@ -160,7 +160,7 @@ static double first_latency(struct survey *survey)
     double samples[SAMPLES];
 
     for (int i = 0; i < SAMPLES; i++)
-        samples[i] = ccc_l1_sample(survey->lab);
+        samples[i] = ccc_l1_sample(survey->prober);
     return ccc_quantile(samples, SAMPLES, TYPICAL);
 }
 
@@ -173,7 +173,7 @@ static double second_latency(struct survey *survey, const struct ccc_cache *l1)
         return 0;
     /* Four times, because a policy that resists thrashing keeps a share of any working set. */
     for (int i = 0; i < SAMPLES; i++)
-        samples[i] = ccc_steady_sample(survey->lab, 4 * size_of(l1), CCC_SPARSE_TEETH);
+        samples[i] = ccc_steady_sample(survey->prober, 4 * size_of(l1), CCC_SPARSE_TEETH);
     return ccc_quantile(samples, SAMPLES, TYPICAL);
 }
 
@@ -187,19 +187,19 @@ static double plateau_behind(struct survey *survey, const struct ccc_cache *cach
     sweep->edge_only = false;
     sweep->from = 2 * size_of(cache);
     sweep->stop_ps = survey->memory_ps > 0 ? CACHE_SHARE * survey->memory_ps : FASTEST_MEMORY_PS;
-    ccc_allow(survey->lab, PLATEAU_BUDGET_MS);
-    ccc_run_sweep(survey->lab, sweep);
+    ccc_allow(survey->prober, PLATEAU_BUDGET_MS);
+    ccc_run_sweep(survey->prober, sweep);
     return ccc_next_plateau(sweep->points, sweep->count, (double)cache->speed.latency_ps);
 }
 
 /* The usual latency when `share` of the blocks, drawn anew for each sample, are swept. */
-static double swept_latency(struct ccc_lab *lab, uint32_t *blocks, size_t count, double share)
+static double swept_latency(struct ccc_prober *prober, uint32_t *blocks, size_t count, double share)
 {
     double samples[SAMPLES];
 
     for (int i = 0; i < SAMPLES; i++) {
-        ccc_shuffle(&lab->random, blocks, count);
-        samples[i] = ccc_swept_sample(lab, blocks, (size_t)ceil(share * (double)count));
+        ccc_shuffle(&prober->random, blocks, count);
+        samples[i] = ccc_swept_sample(prober, blocks, (size_t)ceil(share * (double)count));
     }
     return ccc_quantile(samples, SAMPLES, 0.5);
 }
@@ -216,18 +216,18 @@ static double third_latency(struct survey *survey, const struct ccc_cache *l2)
 
     if (!count && declared_cache(survey, 3) && declared &&
         knee_within(FARTHEST_KNEE, l2, declared->geometry.size)) {
-        blocks = survey->lab->blocks;
+        blocks = survey->prober->blocks;
         count = BEYOND_L2 * (size_t)declared->geometry.size / CCC_BLOCK;
-        count = count * CCC_BLOCK <= survey->lab->rig->arena_size ? count : 0;
-        ccc_shuffle_blocks(survey->lab, count);
+        count = count * CCC_BLOCK <= survey->prober->rig->arena_size ? count : 0;
+        ccc_shuffle_blocks(survey->prober, count);
     }
     if (!count)
         return plateau_behind(survey, l2);
 
-    double latency = swept_latency(survey->lab, blocks, count, 1);
+    double latency = swept_latency(survey->prober, blocks, count, 1);
     double kept = fmax((double)l2->geometry.ways, (double)size_of(l2 - 1) / CCC_BLOCK);
     if (survey->level.rival_count && FEWER_BLOCKS * (double)count >= LEAST_OVERFLOW * kept) {
-        double sparse = swept_latency(survey->lab, blocks, count, FEWER_BLOCKS);
+        double sparse = swept_latency(survey->prober, blocks, count, FEWER_BLOCKS);
 
         latency = sparse < UNCROWDED * latency ? sparse : latency;
     }
@@ -259,20 +259,20 @@ static void find_outer_levels(struct survey *survey, struct ccc_cache *l2)
             find_effective_size(survey, l2, LAST_LEVEL_BUDGET_MS);
         return;
     }
-    survey->l2_is_buffer = latency < FASTEST_L3_CYCLES * survey->lab->cycle_ps;
+    survey->l2_is_buffer = latency < FASTEST_L3_CYCLES * survey->prober->cycle_ps;
     /* Undeclared, a further plateau could as well be a mix of L3 hits and misses. */
     if (declared_cache(survey, 4) && is_cache(survey, latency = plateau_behind(survey, l3)))
         add_level(survey, latency);
 }
 
-bool ccc_survey(struct ccc_lab *lab, const struct ccc_core *declared, struct ccc_core *core,
+bool ccc_survey(struct ccc_prober *prober, const struct ccc_core *declared, struct ccc_core *core,
                 struct ccc_report *report)
 {
-    struct survey survey = {.lab = lab, .declared = declared, .core = core};
+    struct survey survey = {.prober = prober, .declared = declared, .core = core};
     double latency = first_latency(&survey);
 
     sample_memory(&survey);
-    if (lab->rig->can_flush && survey.memory_ps < LEAST_MEMORY_RATIO * latency)
+    if (prober->rig->can_flush && survey.memory_ps < LEAST_MEMORY_RATIO * latency)
         return ccc_fail(report,
                         "flushed lines load as fast as cached ones, so this is an emulator");
 
@@ -288,7 +288,7 @@ bool ccc_survey(struct ccc_lab *lab, const struct ccc_core *declared, struct ccc
         find_outer_levels(&survey, l2);
     }
     sample_memory(&survey);
-    ccc_measure_costs(lab, core);
+    ccc_measure_costs(prober, core);
     if (survey.l2_is_buffer) {
         core->caches[1] = core->caches[2];
         core->caches[1].level = 2;
@@ -296,7 +296,7 @@ bool ccc_survey(struct ccc_lab *lab, const struct ccc_core *declared, struct ccc
     }
     sample_memory(&survey);
     core->memory.latency_ps = ccc_rounded(survey.memory_ps);
-    if (lab->crowded || isinf(lab->rig->spent_ms(lab->rig)))
+    if (prober->crowded || isinf(prober->rig->spent_ms(prober->rig)))
         core->disturbed = true;
     return true;
 }

@@ -5,9 +5,9 @@
 #include "arch/arch.h"
 #include "base/affinity.h"
 #include "probe/hardware.h"
+#include "probe/speed/thorough.h"
+#include "probe/speed/transfer.h"
 #include "probe/survey.h"
-#include "probe/thorough.h"
-#include "probe/transfer.h"
 
 /* A run that has a declared L2 to check stays within 64 MiB in all. */
 #define HINTED_ARENA ((size_t)48 << 20)
@@ -21,7 +21,7 @@
 static const struct {
     const char *name;
     double done; /* the share of a thorough run that has passed before it */
-    void (*run)(struct ccc_lab *lab, struct ccc_core *core);
+    void (*run)(struct ccc_prober *prober, struct ccc_core *core);
 } thorough_steps[] = {
     {"latency curve", 0.05, ccc_measure_curve},
     {"TLBs", 0.6, ccc_measure_tlbs},
@@ -55,7 +55,7 @@ static bool run_probes(const struct ccc_timing_request *request, struct ccc_core
         request->declared ? ccc_core_data_cache(request->declared, 2) : NULL;
     bool hinted = l2 && ccc_known(l2->geometry.size) && !request->thorough;
     struct ccc_rig *rig = ccc_hardware_open(hinted ? HINTED_ARENA : OPEN_ARENA);
-    struct ccc_lab lab;
+    struct ccc_prober prober;
     bool done = false;
 
     if (!rig)
@@ -64,20 +64,20 @@ static bool run_probes(const struct ccc_timing_request *request, struct ccc_core
         ccc_fail(report, "the timer is too coarse");
         goto close_rig;
     }
-    if (!ccc_lab_open(&lab, rig, ccc_arch_ticks())) {
+    if (!ccc_prober_open(&prober, rig, ccc_arch_ticks())) {
         ccc_fail(report, "no memory for the probes");
         goto close_rig;
     }
-    lab.patient = request->thorough;
+    prober.patient = request->thorough;
     announce(request, "caches", 0);
-    done = ccc_survey(&lab, request->declared, core, report);
+    done = ccc_survey(&prober, request->declared, core, report);
     for (size_t i = 0; done && request->thorough && i < CCC_COUNT(thorough_steps); i++) {
         announce(request, thorough_steps[i].name, thorough_steps[i].done);
-        thorough_steps[i].run(&lab, core);
+        thorough_steps[i].run(&prober, core);
     }
     if (done && ccc_hardware_cpu_share(rig) < LEAST_CPU_SHARE)
         core->disturbed = true;
-    ccc_lab_close(&lab);
+    ccc_prober_close(&prober);
 close_rig:
     ccc_hardware_close(rig);
     return done;

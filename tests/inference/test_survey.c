@@ -1,9 +1,9 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "probe/costs.h"
+#include "probe/speed/costs.h"
+#include "probe/speed/thorough.h"
 #include "probe/survey.h"
-#include "probe/thorough.h"
 #include "simulator/trial.h"
 
 static const struct sim_spec *const sandy_bridge = &sim_catalogue[SIM_SANDY_BRIDGE];
@@ -145,15 +145,15 @@ Test(noise, a_slow_reference_makes_nothing_seem_fast)
     struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){0}, 1, 1e4);
     struct ccc_core core =
         declaring((struct ccc_geometry){32768, 8, 64}, (struct ccc_geometry){256 << 10, 8, 64});
-    struct ccc_lab lab;
+    struct ccc_prober prober;
 
     true_compute = rig->compute;
     rig->compute = stall_first_multiplies;
-    cr_assert(ccc_lab_open(&lab, rig, 1));
-    ccc_measure_costs(&lab, &core);
+    cr_assert(ccc_prober_open(&prober, rig, 1));
+    ccc_measure_costs(&prober, &core);
     cr_expect_float_eq((double)core.cycle_ps, 1000 / sandy_bridge->ghz, 6);
     cr_expect_float_eq((double)core.caches[0].speed.latency_ps, 4000 / sandy_bridge->ghz, 24);
-    ccc_lab_close(&lab);
+    ccc_prober_close(&prober);
     sim_rig_close(rig);
 }
 
@@ -217,16 +217,16 @@ Test(thorough, finds_the_curve_tlbs_bandwidth_and_parallelism)
 {
     struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){0}, 5, 1e4);
     struct ccc_core core;
-    struct ccc_lab lab;
+    struct ccc_prober prober;
 
     rig->arena_size = 16 << 20;
     ccc_core_init(&core);
-    cr_assert(ccc_lab_open(&lab, rig, 5));
-    cr_assert(ccc_survey(&lab, NULL, &core, &(struct ccc_report){0}));
-    ccc_measure_curve(&lab, &core);
-    ccc_measure_tlbs(&lab, &core);
-    ccc_measure_bandwidth(&lab, &core);
-    ccc_measure_parallelism(&lab, &core);
+    cr_assert(ccc_prober_open(&prober, rig, 5));
+    cr_assert(ccc_survey(&prober, NULL, &core, &(struct ccc_report){0}));
+    ccc_measure_curve(&prober, &core);
+    ccc_measure_tlbs(&prober, &core);
+    ccc_measure_bandwidth(&prober, &core);
+    ccc_measure_parallelism(&prober, &core);
 
     double cycle = (double)core.cycle_ps;
     cr_expect_float_eq((double)core.curve[0].latency_ps / cycle, 4, 0.1);
@@ -241,6 +241,6 @@ Test(thorough, finds_the_curve_tlbs_bandwidth_and_parallelism)
     cr_expect_gt(core.caches[2].speed.write_mbps, core.memory.write_mbps);
     cr_expect_gt(core.memory.write_mbps, 0);
     cr_expect_eq(core.memory_parallelism, SIM_OVERLAP);
-    ccc_lab_close(&lab);
+    ccc_prober_close(&prober);
     sim_rig_close(rig);
 }

@@ -5,7 +5,7 @@
 #include "arch/arch.h"
 #include "base/affinity.h"
 #include "probe/hardware.h"
-#include "probe/latency.h"
+#include "probe/speed/latency.h"
 #include "probe/timing.h"
 
 Test(kernels, a_chase_follows_exactly_that_many_links)
@@ -40,14 +40,14 @@ Test(kernels, a_write_covers_its_range_and_no_more)
 Test(rig, every_pattern_takes_a_positive_time)
 {
     struct ccc_rig *rig = ccc_hardware_open(8 << 20);
-    struct ccc_lab lab;
+    struct ccc_prober prober;
 
-    cr_assert(rig && ccc_lab_open(&lab, rig, 1));
-    ccc_shuffle_blocks(&lab, 100);
-    cr_expect_gt(ccc_swept_sample(&lab, lab.blocks, 100), 0);
-    cr_expect_gt(ccc_l1_sample(&lab), 0);
+    cr_assert(rig && ccc_prober_open(&prober, rig, 1));
+    ccc_shuffle_blocks(&prober, 100);
+    cr_expect_gt(ccc_swept_sample(&prober, prober.blocks, 100), 0);
+    cr_expect_gt(ccc_l1_sample(&prober), 0);
     if (rig->can_flush)
-        cr_expect_gt(ccc_memory_sample(&lab, CCC_MAX_RINGS), 0);
+        cr_expect_gt(ccc_memory_sample(&prober, CCC_MAX_RINGS), 0);
     for (int kernel = 0; kernel <= CCC_ATOMIC_ADDS; kernel++)
         cr_expect_gt(rig->compute(rig, (enum ccc_kernel)kernel, 1000), 0);
     for (int motion = 0; motion <= CCC_WRITE; motion++)
@@ -55,7 +55,7 @@ Test(rig, every_pattern_takes_a_positive_time)
                                                            256, rig->can_flush, 1}),
                      0);
     cr_expect(isfinite(rig->tick_ps) && rig->tick_ps > 0);
-    ccc_lab_close(&lab);
+    ccc_prober_close(&prober);
     ccc_hardware_close(rig);
 }
 

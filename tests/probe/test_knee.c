@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "probe/knee.h"
+#include "probe/speed/knee.h"
 
 static int64_t first_knee(const struct ccc_point *points, size_t count, double plateau)
 {

@@ -152,16 +152,10 @@ static double run_stream(struct ccc_rig *rig, const struct ccc_stream *stream)
 static double run_kernel(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)
 {
     struct sim_rig *sim = (struct sim_rig *)rig;
-    const double cycles[] = {
-        [CCC_DEPENDENT_ADDS] = sim->sibling_runs ? 1.02 : 1,
-        [CCC_INDEPENDENT_ADDS] = (sim->sibling_runs ? 2.0 : 1.0) / SIM_ISSUE_WIDTH,
-        [CCC_DEPENDENT_MULTIPLIES] = 3,
-        [CCC_STEADY_BRANCHES] = 3,
-        [CCC_RANDOM_BRANCHES] = 3 + SIM_BRANCH_MISS_CYCLES / 2.0,
-        [CCC_ATOMIC_ADDS] = SIM_ATOMIC_CYCLES,
-    };
 
-    return pass(sim, cycles[kernel] * (double)operations) / (double)operations;
+    return pass(sim, sim_kernel_cycles(&sim->core.spec, kernel, sim->sibling_runs) *
+                         (double)operations) /
+           (double)operations;
 }
 
 static void rest(struct ccc_rig *rig)

@@ -3,12 +3,9 @@
 #define SIMULATOR_RIG_H
 
 #include "core.h"
+#include "kernels.h"
 #include "probe/rig.h"
 
-/* What the simulated pipeline costs, whatever its caches. */
-#define SIM_ISSUE_WIDTH 4
-#define SIM_BRANCH_MISS_CYCLES 16
-#define SIM_ATOMIC_CYCLES 20
 #define SIM_OVERLAP 8 /* independent loads in flight */
 
 struct sim_noise {

@@ -29,14 +29,14 @@ enum sim_grade sim_run_trial(struct sim_trial *trial)
     struct ccc_rig *rig =
         sim_rig_open(trial->spec, trial->noise, trial->seed,
                      trial->deadline_ms > 0 ? trial->deadline_ms : REAL_DEADLINE_MS);
-    struct ccc_lab lab;
+    struct ccc_prober prober;
 
-    if (!ccc_lab_open(&lab, rig, trial->seed))
+    if (!ccc_prober_open(&prober, rig, trial->seed))
         abort();
     ccc_core_init(&trial->core);
-    ccc_survey(&lab, trial->declared, &trial->core, &(struct ccc_report){0});
+    ccc_survey(&prober, trial->declared, &trial->core, &(struct ccc_report){0});
     trial->spent_ms = rig->spent_ms(rig);
-    ccc_lab_close(&lab);
+    ccc_prober_close(&prober);
     sim_rig_close(rig);
     return grade(trial->spec, &trial->core);
 }

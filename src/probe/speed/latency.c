@@ -1,0 +1,77 @@
+#include "probe/speed/latency.h"
+
+/* Guesses at cycles per load, used only to size a sample. */
+#define L1_CYCLES 4
+#define L2_CYCLES 10
+/* Blocks whose lines are mixed: too many for a prefetcher, few enough for any first TLB. */
+#define INTERLEAVE 12
+/* Laps that bring a steady working set back in, under any replacement policy. */
+#define WARM_LAPS 4
+/* A swept sample stays within a first-level TLB and within the oldest third of the blocks. */
+#define SAMPLED_BLOCKS 32
+#define OLDEST_PART 3
+#define LINES_PER_SWEPT_BLOCK 6
+/* Flushed lines: from enough pages to meet every memory channel, few enough for the TLB. */
+#define FLUSHED_BLOCKS 64
+#define LINES_PER_FLUSHED_BLOCK 4
+/* Each of many rings needs this many blocks of its own to reach a steady state. */
+#define BLOCKS_PER_RING 8
+/* Flushed blocks are drawn from this many, which every arena has. */
+#define FLUSHED_RANGE (CCC_MAX_RINGS * BLOCKS_PER_RING)
+
+static double steady(struct ccc_prober *prober, const struct ccc_combs *combs, double cycles)
+{
+    struct ccc_chase chase = ccc_lay_combs(prober, combs);
+    size_t loads = ccc_sample_size(prober, cycles) * 3 / 2;
+
+    chase.warm_loads = WARM_LAPS * chase.count / CCC_LAPS;
+    chase.loads = loads > chase.count / CCC_LAPS ? loads : chase.count / CCC_LAPS;
+    return prober->rig->chase(prober->rig, &chase);
+}
+
+double ccc_l1_sample(struct ccc_prober *prober)
+{
+    const uint32_t block = 0;
+
+    return steady(prober, &(struct ccc_combs){&block, 1, 0x700, ccc_random_shift(prober), 1},
+                  L1_CYCLES);
+}
+
+double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth)
+{
+    size_t count = bytes / CCC_BLOCK;
+    struct ccc_combs combs = {prober->blocks, count, teeth, ccc_random_shift(prober), INTERLEAVE};
+
+    if (!count || 2 * bytes > prober->rig->arena_size ||
+        CCC_LAPS * count * ccc_tooth_count(teeth) > CCC_MAX_OFFSETS)
+        return 0;
+    ccc_shuffle_blocks(prober, 2 * count);
+    return steady(prober, &combs, L2_CYCLES);
+}
+
+double ccc_swept_sample(struct ccc_prober *prober, uint32_t *blocks, size_t count)
+{
+    size_t sampled = (count + OLDEST_PART - 1) / OLDEST_PART;
+
+    ccc_shuffle(&prober->random, blocks, count);
+    struct ccc_chase chase = ccc_lay_scattered(
+        prober, blocks, sampled < SAMPLED_BLOCKS ? sampled : SAMPLED_BLOCKS, LINES_PER_SWEPT_BLOCK);
+
+    chase.swept = blocks;
+    chase.swept_count = count;
+    return prober->rig->chase(prober->rig, &chase);
+}
+
+double ccc_memory_sample(struct ccc_prober *prober, size_t rings)
+{
+    size_t count = rings * BLOCKS_PER_RING;
+
+    ccc_shuffle_blocks(prober, FLUSHED_RANGE);
+    struct ccc_chase chase =
+        ccc_lay_scattered(prober, prober->blocks, count > FLUSHED_BLOCKS ? count : FLUSHED_BLOCKS,
+                          LINES_PER_FLUSHED_BLOCK);
+
+    chase.flushed = true;
+    chase.rings = rings;
+    return prober->rig->chase(prober->rig, &chase);
+}

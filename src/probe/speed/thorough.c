@@ -1,0 +1,91 @@
+#include "probe/speed/thorough.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "probe/speed/costs.h"
+#include "probe/speed/knee.h"
+#include "probe/speed/latency.h"
+#include "probe/speed/sweep.h"
+
+#define CURVE_BUDGET_MS 2000.0
+/* Each bandwidth is the best sample in this much CPU time, and of at least two. */
+#define BANDWIDTH_BUDGET_MS 40.0
+#define MOST_BANDWIDTH_SAMPLES 200
+/* The arena stands for memory only if the curve ends this close to memory's latency. */
+#define NEAR_MEMORY 0.8
+#define PARALLELISM_SAMPLES 15
+
+static double memory_ps(const struct ccc_core *core)
+{
+    return ccc_known(core->memory.latency_ps) ? (double)core->memory.latency_ps : 0;
+}
+
+void ccc_measure_curve(struct ccc_prober *prober, struct ccc_core *core)
+{
+    struct ccc_sweep sweep = {.from = CCC_BLOCK, .stop_ps = INFINITY, .fine = true};
+    struct ccc_cache *last = &core->caches[core->cache_count - 1];
+
+    ccc_allow(prober, CURVE_BUDGET_MS);
+    ccc_run_sweep(prober, &sweep);
+    core->curve_count = sweep.count;
+    memcpy(core->curve, sweep.points, sweep.count * sizeof *sweep.points);
+
+    int64_t knee = ccc_knee(sweep.points, sweep.count,
+                            ccc_knee_latency((double)last->speed.latency_ps, memory_ps(core)));
+    if (last->level > 1 && ccc_known(knee)) {
+        bool ended = knee < sweep.points[sweep.count - 1].size;
+
+        last->effective_size = ended ? knee : CCC_UNKNOWN;
+        last->effective_size_at_least = ended ? CCC_UNKNOWN : knee;
+    }
+}
+
+static int64_t best_mbps(struct ccc_prober *prober, enum ccc_motion motion, size_t bytes)
+{
+    /* No core moves more than 256 bytes a cycle, so this many laps fill a sample. */
+    struct ccc_stream stream = {motion, bytes, CCC_BLOCK, false,
+                                ccc_sample_size(prober, (double)bytes / 256)};
+    double best = INFINITY;
+
+    ccc_allow(prober, BANDWIDTH_BUDGET_MS);
+    for (int i = 0; i < MOST_BANDWIDTH_SAMPLES && (i < 2 || !ccc_out_of_time(prober)); i++)
+        best = fmin(best, prober->rig->stream(prober->rig, &stream));
+    return ccc_rounded(CCC_BLOCK / best * 1e6);
+}
+
+static void measure_speed(struct ccc_prober *prober, struct ccc_speed *speed, size_t bytes)
+{
+    if (bytes) {
+        speed->read_mbps = best_mbps(prober, CCC_READ, bytes);
+        speed->write_mbps = best_mbps(prober, CCC_WRITE, bytes);
+    }
+}
+
+void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
+{
+    for (size_t i = 0; i < core->cache_count; i++)
+        measure_speed(prober, &core->caches[i].speed,
+                      ccc_working_set(prober, core, core->caches[i].level));
+    if (core->curve_count == 0)
+        return;
+
+    const struct ccc_point *end = &core->curve[core->curve_count - 1];
+    if (memory_ps(core) > 0 && (double)end->latency_ps >= NEAR_MEMORY * memory_ps(core))
+        measure_speed(prober, &core->memory, (size_t)end->size);
+}
+
+/* By Little's law: how many misses are in flight is latency over the time between answers. */
+void ccc_measure_parallelism(struct ccc_prober *prober, struct ccc_core *core)
+{
+    double samples[PARALLELISM_SAMPLES], best = INFINITY;
+
+    if (memory_ps(core) <= 0)
+        return;
+    for (size_t rings = 2; rings <= CCC_MAX_RINGS; rings += rings < 16 ? 2 : 8) {
+        for (int i = 0; i < PARALLELISM_SAMPLES; i++)
+            samples[i] = ccc_memory_sample(prober, rings);
+        best = fmin(best, ccc_calm(samples, PARALLELISM_SAMPLES));
+    }
+    core->memory_parallelism = ccc_rounded(fmax(memory_ps(core) / best, 1));
+}
