@@ -34,6 +34,24 @@ static bool read_plain(const struct ccc_element *element, const struct ccc_field
     return ccc_take_fields(element, fields, object) && ccc_check_leftovers(element, NULL);
 }
 
+static void take_text(const struct ccc_element *element, const char *name, char *target)
+{
+    const char *text = ccc_take(element, name);
+
+    ccc_set_text(target, text ? text : "");
+}
+
+/* An operation that a later release adds is skipped, like an element. */
+static bool read_operation(const struct ccc_element *element, struct ccc_core *core)
+{
+    int operation = ccc_take_word(element, "name", ccc_operation_names, CCC_OPERATION_COUNT);
+
+    if (operation < 0)
+        return ccc_refuse(element, "name is missing");
+    return operation == CCC_OPERATION_COUNT ||
+           read_plain(element, ccc_cost_fields, &core->operations[operation]);
+}
+
 /* A source that a later release adds is skipped, like an element. */
 static bool read_evidence(const struct ccc_element *element, struct ccc_cache *cache)
 {
@@ -93,12 +111,16 @@ static bool read_cache(const struct ccc_element *element, struct ccc_core *core)
         !ccc_take_fields(element, ccc_sharing_fields, cache) ||
         !ccc_take_fields(element, ccc_effective_fields, cache) ||
         !ccc_take_fields(element, ccc_speed_fields, &cache->speed) ||
+        !ccc_take_fields(element, ccc_miss_fields, cache) ||
+        !ccc_take_flag(element, "doubted", &cache->doubted) ||
         !ccc_check_leftovers(element, &cache->geometry) ||
         !check_geometry(element, &cache->geometry))
         return false;
     for (struct ccc_element child = {0}; next_child(element, &child);) {
         if (is(&child, "evidence") && !read_evidence(&child, cache))
             return false;
+        if (is(&child, "unknown"))
+            take_text(&child, "reason", cache->reason);
         if (is(&child, "size") || is(&child, "ways") || is(&child, "line") || is(&child, "cache"))
             return ccc_refuse(&child,
                               "cannot stand inside <cache>, whose geometry is in attributes");
@@ -106,7 +128,7 @@ static bool read_cache(const struct ccc_element *element, struct ccc_core *core)
     return true;
 }
 
-/* Appends to an array of structs whose members are all fields, and all but one required. */
+/* Appends to an array of structs whose members are all fields, and all but two required. */
 static bool read_item(const struct ccc_element *element, const struct ccc_field *fields,
                       void *array, size_t item_size, size_t *count, size_t most)
 {
@@ -116,7 +138,8 @@ static bool read_item(const struct ccc_element *element, const struct ccc_field 
         return ccc_refuse(element, "a core has at most %zu of these", most);
     for (const struct ccc_field *field = fields; field->name; field++) {
         ccc_field_set(field, item, CCC_UNKNOWN);
-        if (!ccc_take(element, field->name) && strcmp(field->name, "shared-level") != 0)
+        if (!ccc_take(element, field->name) && strcmp(field->name, "shared-level") != 0 &&
+            strcmp(field->name, "latency-max-ps") != 0)
             return ccc_refuse(element, "%s is missing", field->name);
     }
     ++*count;
@@ -134,6 +157,17 @@ static bool read_core_child(const struct ccc_element *child, struct ccc_core *co
         return read_plain(child, ccc_instruction_fields, core);
     if (is(child, "penalty"))
         return read_plain(child, ccc_penalty_fields, core);
+    if (is(child, "pipeline"))
+        return read_plain(child, ccc_pipeline_fields, core);
+    if (is(child, "operation"))
+        return read_operation(child, core);
+    if (is(child, "loaded"))
+        return read_plain(child, ccc_loaded_fields, &core->loaded);
+    if (is(child, "numa"))
+        return read_item(child, ccc_node_fields, core->nodes, sizeof *core->nodes,
+                         &core->node_count, CCC_MAX_NODES);
+    if (is(child, "unknown"))
+        take_text(child, "reason", core->reason);
     if (is(child, "tlb"))
         return read_item(child, ccc_tlb_fields, core->tlbs, sizeof *core->tlbs, &core->tlb_count,
                          CCC_MAX_TLBS);
@@ -192,11 +226,8 @@ static bool read_host(const struct ccc_element *element, struct ccc_host *host)
     static const char *const names[] = {"arch", "cpu", "hypervisor", "fingerprint"};
     char *const targets[] = {host->arch, host->cpu, host->hypervisor, host->fingerprint};
 
-    for (size_t i = 0; i < CCC_COUNT(names); i++) {
-        const char *text = ccc_take(element, names[i]);
-
-        ccc_set_text(targets[i], text ? text : "");
-    }
+    for (size_t i = 0; i < CCC_COUNT(names); i++)
+        take_text(element, names[i], targets[i]);
     return ccc_check_leftovers(element, NULL);
 }
 

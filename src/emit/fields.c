@@ -6,6 +6,8 @@
 #define GEOMETRY(member) offsetof(struct ccc_geometry, member)
 #define SPEED(member) offsetof(struct ccc_speed, member)
 #define CACHE(member) offsetof(struct ccc_cache, member)
+#define LOADED(member) offsetof(struct ccc_loaded, member)
+#define TRANSFER(member) offsetof(struct ccc_transfer, member)
 #define CORE(member) offsetof(struct ccc_core, member)
 
 const struct ccc_field ccc_geometry_fields[] = {
@@ -34,6 +36,11 @@ const struct ccc_field ccc_effective_fields[] = {
     {0},
 };
 
+const struct ccc_field ccc_miss_fields[] = {
+    {"miss-ps", "miss cost", CCC_PICOSECONDS, CACHE(miss_ps)},
+    {0},
+};
+
 const struct ccc_field ccc_core_fields[] = {
     {"performance", NULL, CCC_PLAIN, CORE(performance)},
     {"cycle-ps", "cycle time", CCC_PICOSECONDS, CORE(cycle_ps)},
@@ -57,6 +64,33 @@ const struct ccc_field ccc_penalty_fields[] = {
     {0},
 };
 
+const struct ccc_field ccc_pipeline_fields[] = {
+    {"width", "issue width", CCC_PLAIN, CORE(width)},
+    {"window", "instruction window", CCC_PLAIN, CORE(window)},
+    {0},
+};
+
+const struct ccc_field ccc_cost_fields[] = {
+    {"latency-ps", "latency", CCC_PICOSECONDS, offsetof(struct ccc_cost, latency_ps)},
+    {"throughput-ps", "time when independent", CCC_PICOSECONDS,
+     offsetof(struct ccc_cost, throughput_ps)},
+    {0},
+};
+
+const struct ccc_field ccc_loaded_fields[] = {
+    {"cpus", NULL, CCC_PLAIN, LOADED(cpus)},
+    {"read-mb-per-s", "read bandwidth", CCC_MEGABYTES_PER_SECOND, LOADED(read_mbps)},
+    {"write-mb-per-s", "write bandwidth", CCC_MEGABYTES_PER_SECOND, LOADED(write_mbps)},
+    {"latency-ps", "latency", CCC_PICOSECONDS, LOADED(latency_ps)},
+    {0},
+};
+
+const struct ccc_field ccc_node_fields[] = {
+    {"node", NULL, CCC_INDEX, offsetof(struct ccc_node_latency, node)},
+    {"latency-ps", "latency", CCC_PICOSECONDS, offsetof(struct ccc_node_latency, latency_ps)},
+    {0},
+};
+
 const struct ccc_field ccc_point_fields[] = {
     {"size", "size", CCC_BYTES, offsetof(struct ccc_point, size)},
     {"latency-ps", "latency", CCC_PICOSECONDS, offsetof(struct ccc_point, latency_ps)},
@@ -72,10 +106,10 @@ const struct ccc_field ccc_tlb_fields[] = {
 };
 
 const struct ccc_field ccc_transfer_fields[] = {
-    {"from-cpu", "from CPU", CCC_INDEX, offsetof(struct ccc_transfer, from_cpu)},
-    {"to-cpu", "to CPU", CCC_INDEX, offsetof(struct ccc_transfer, to_cpu)},
-    {"shared-level", "shared level", CCC_PLAIN, offsetof(struct ccc_transfer, shared_level)},
-    {"latency-ps", "one-way latency", CCC_PICOSECONDS, offsetof(struct ccc_transfer, latency_ps)},
+    {"from-cpu", "from CPU", CCC_INDEX, TRANSFER(from_cpu)},
+    {"to-cpu", "to CPU", CCC_INDEX, TRANSFER(to_cpu)},
+    {"shared-level", "shared level", CCC_PLAIN, TRANSFER(shared_level)},
+    {"latency-ps", "one-way latency", CCC_PICOSECONDS, TRANSFER(latency_ps)},
     {0},
 };
 

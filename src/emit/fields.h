@@ -26,10 +26,15 @@ extern const struct ccc_field ccc_geometry_fields[];    /* of struct ccc_geometr
 extern const struct ccc_field ccc_speed_fields[];       /* of struct ccc_speed */
 extern const struct ccc_field ccc_sharing_fields[];     /* of struct ccc_cache */
 extern const struct ccc_field ccc_effective_fields[];   /* of struct ccc_cache */
+extern const struct ccc_field ccc_miss_fields[];        /* of struct ccc_cache */
 extern const struct ccc_field ccc_core_fields[];        /* of struct ccc_core */
 extern const struct ccc_field ccc_memory_fields[];      /* of struct ccc_core */
 extern const struct ccc_field ccc_instruction_fields[]; /* of struct ccc_core */
 extern const struct ccc_field ccc_penalty_fields[];     /* of struct ccc_core */
+extern const struct ccc_field ccc_pipeline_fields[];    /* of struct ccc_core */
+extern const struct ccc_field ccc_cost_fields[];        /* of struct ccc_cost */
+extern const struct ccc_field ccc_loaded_fields[];      /* of struct ccc_loaded */
+extern const struct ccc_field ccc_node_fields[];        /* of struct ccc_node_latency */
 extern const struct ccc_field ccc_point_fields[];       /* of struct ccc_point */
 extern const struct ccc_field ccc_tlb_fields[];         /* of struct ccc_tlb */
 extern const struct ccc_field ccc_transfer_fields[];    /* of struct ccc_transfer */

@@ -8,8 +8,8 @@
 
 /* Elements that repeat, and the arrays that hold them. */
 static const char *const arrays[][2] = {
-    {"core", "cores"}, {"cache", "caches"},       {"evidence", "evidence"},
-    {"tlb", "tlbs"},   {"transfer", "transfers"}, {"point", "curve"},
+    {"core", "cores"},         {"cache", "caches"}, {"evidence", "evidence"},    {"tlb", "tlbs"},
+    {"transfer", "transfers"}, {"point", "curve"},  {"operation", "operations"}, {"numa", "numa"},
 };
 
 struct builder {

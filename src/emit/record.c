@@ -36,6 +36,27 @@ static void record_text(struct ccc_recorder *to, const char *name, const char *v
         to->text(to, name, value);
 }
 
+static void record_reason(struct ccc_recorder *to, const char *reason)
+{
+    if (!*reason)
+        return;
+    to->open(to, "unknown");
+    to->text(to, "reason", reason);
+    to->close(to);
+}
+
+static void record_operations(struct ccc_recorder *to, const struct ccc_core *core)
+{
+    for (int operation = 0; operation < CCC_OPERATION_COUNT; operation++) {
+        if (!any_known(ccc_cost_fields, &core->operations[operation]))
+            continue;
+        to->open(to, "operation");
+        to->text(to, "name", ccc_operation_names[operation]);
+        record_fields(to, ccc_cost_fields, &core->operations[operation]);
+        to->close(to);
+    }
+}
+
 static void record_cache(struct ccc_recorder *to, const struct ccc_cache *cache)
 {
     to->open(to, "cache");
@@ -45,6 +66,9 @@ static void record_cache(struct ccc_recorder *to, const struct ccc_cache *cache)
     record_fields(to, ccc_sharing_fields, cache);
     record_fields(to, ccc_effective_fields, cache);
     record_fields(to, ccc_speed_fields, &cache->speed);
+    record_fields(to, ccc_miss_fields, cache);
+    if (cache->doubted)
+        to->flag(to, "doubted");
     for (int source = 0; source < CCC_SOURCE_COUNT; source++) {
         if (!ccc_geometry_any_known(&cache->evidence[source]))
             continue;
@@ -53,6 +77,7 @@ static void record_cache(struct ccc_recorder *to, const struct ccc_cache *cache)
         record_fields(to, ccc_geometry_fields, &cache->evidence[source]);
         to->close(to);
     }
+    record_reason(to, cache->reason);
     to->close(to);
 }
 
@@ -76,12 +101,18 @@ static void record_core(struct ccc_recorder *to, const struct ccc_core *core)
     }
     record_element(to, "instruction", ccc_instruction_fields, core);
     record_element(to, "penalty", ccc_penalty_fields, core);
+    record_element(to, "pipeline", ccc_pipeline_fields, core);
+    record_operations(to, core);
     for (size_t i = 0; i < core->tlb_count; i++)
         record_element(to, "tlb", ccc_tlb_fields, &core->tlbs[i]);
     for (size_t i = 0; i < core->transfer_count; i++)
         record_element(to, "transfer", ccc_transfer_fields, &core->transfers[i]);
+    record_element(to, "loaded", ccc_loaded_fields, &core->loaded);
+    for (size_t i = 0; i < core->node_count; i++)
+        record_element(to, "numa", ccc_node_fields, &core->nodes[i]);
     for (size_t i = 0; i < core->curve_count; i++)
         record_element(to, "point", ccc_point_fields, &core->curve[i]);
+    record_reason(to, core->reason);
     to->close(to);
 }
 

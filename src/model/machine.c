@@ -4,6 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
+const char *const ccc_operation_names[CCC_OPERATION_COUNT] = {
+    "integer-multiply", "integer-divide", "float-add",   "float-multiply", "float-divide",
+    "float-sqrt",       "vector-add",     "load",        "store",          "stack-store",
+    "float-store",      "taken-branch",   "system-call",
+};
 const char *const ccc_source_names[CCC_SOURCE_COUNT] = {"cpuid", "sysfs", "hwloc", "timing"};
 const char *const ccc_cache_type_names[CCC_CACHE_TYPE_COUNT] = {"data", "instruction", "unified"};
 
@@ -82,8 +87,13 @@ void ccc_core_init(struct ccc_core *core)
         .instruction_max_ps = CCC_UNKNOWN,
         .branch_miss_ps = CCC_UNKNOWN,
         .atomic_ps = CCC_UNKNOWN,
+        .width = CCC_UNKNOWN,
+        .window = CCC_UNKNOWN,
         .memory_parallelism = CCC_UNKNOWN,
+        .loaded = {CCC_UNKNOWN, CCC_UNKNOWN, CCC_UNKNOWN, CCC_UNKNOWN},
     };
+    for (int operation = 0; operation < CCC_OPERATION_COUNT; operation++)
+        core->operations[operation] = (struct ccc_cost){CCC_UNKNOWN, CCC_UNKNOWN};
 }
 
 const struct ccc_cache *ccc_core_cache(const struct ccc_core *core, int level,
@@ -134,6 +144,7 @@ struct ccc_cache *ccc_core_add_cache(struct ccc_core *core, int level, enum ccc_
         .effective_size = CCC_UNKNOWN,
         .effective_size_at_least = CCC_UNKNOWN,
         .speed = no_speed,
+        .miss_ps = CCC_UNKNOWN,
     };
     for (int source = 0; source < CCC_SOURCE_COUNT; source++)
         cache->evidence[source] = CCC_NO_GEOMETRY;

@@ -21,6 +21,7 @@
 #define CCC_MAX_CACHES 10
 #define CCC_MAX_CORES 64
 #define CCC_MAX_CURVE 96
+#define CCC_MAX_NODES 64
 #define CCC_MAX_TLBS 4
 #define CCC_MAX_TRANSFERS 8
 
@@ -42,6 +43,28 @@ enum ccc_cache_type {
 };
 #define CCC_CACHE_TYPE_COUNT 3
 
+/*
+ * A store's latency is the time until a load has its value: through a computed address, a stack
+ * slot or a floating-point register.
+ */
+enum ccc_operation {
+    CCC_INTEGER_MULTIPLY,
+    CCC_INTEGER_DIVIDE,
+    CCC_FLOAT_ADD,
+    CCC_FLOAT_MULTIPLY,
+    CCC_FLOAT_DIVIDE,
+    CCC_FLOAT_SQRT,
+    CCC_VECTOR_ADD,
+    CCC_LOAD,
+    CCC_STORE,
+    CCC_STACK_STORE,
+    CCC_FLOAT_STORE,
+    CCC_TAKEN_BRANCH,
+    CCC_SYSTEM_CALL,
+};
+#define CCC_OPERATION_COUNT 13
+
+extern const char *const ccc_operation_names[CCC_OPERATION_COUNT];
 extern const char *const ccc_source_names[CCC_SOURCE_COUNT];
 extern const char *const ccc_cache_type_names[CCC_CACHE_TYPE_COUNT];
 
@@ -60,6 +83,11 @@ struct ccc_speed {
     int64_t write_mbps;
 };
 
+struct ccc_cost {
+    int64_t latency_ps;    /* when each operation waits for the one before */
+    int64_t throughput_ps; /* time per operation when they are independent */
+};
+
 struct ccc_cache {
     int level;
     enum ccc_cache_type type;
@@ -68,7 +96,10 @@ struct ccc_cache {
     int64_t effective_size;          /* how much of it this process could use */
     int64_t effective_size_at_least; /* in its place, where the search stopped early */
     struct ccc_speed speed;
+    int64_t miss_ps; /* what a miss adds to a hit; for instruction caches */
     struct ccc_geometry evidence[CCC_SOURCE_COUNT]; /* all unknown where a source was silent */
+    bool doubted;               /* timing contradicts the declaration but could not overturn it */
+    char reason[CCC_TEXT_SIZE]; /* why timing left something unknown; else empty */
 };
 
 struct ccc_point {
@@ -92,6 +123,19 @@ struct ccc_transfer {
     int64_t latency_ps;
 };
 
+/* Memory while every allowed CPU uses it. */
+struct ccc_loaded {
+    int64_t cpus;      /* how many */
+    int64_t read_mbps; /* of all together */
+    int64_t write_mbps;
+    int64_t latency_ps;
+};
+
+struct ccc_node_latency {
+    int64_t node; /* the system's number for a NUMA node; may be 0 */
+    int64_t latency_ps;
+};
+
 /* One kind of core. */
 struct ccc_core {
     struct ccc_cpuset cpus; /* empty if not known */
@@ -104,16 +148,23 @@ struct ccc_core {
     int64_t instruction_max_ps;
     int64_t branch_miss_ps;
     int64_t atomic_ps;
-    bool disturbed; /* load spoilt the timings, so they should be taken again */
-
-    /* Thorough runs only. */
+    struct ccc_cost operations[CCC_OPERATION_COUNT];
+    int64_t width;              /* instructions that the core can start in a cycle */
+    int64_t window;             /* instructions that it can run ahead of a miss */
     int64_t memory_parallelism; /* misses to memory that overlap */
-    size_t curve_count;
-    struct ccc_point curve[CCC_MAX_CURVE]; /* by size */
     size_t tlb_count;
     struct ccc_tlb tlbs[CCC_MAX_TLBS];
+    bool disturbed;             /* load spoilt the timings, so they should be taken again */
+    char reason[CCC_TEXT_SIZE]; /* why timing left something of the core or memory unknown */
+
+    /* Thorough runs only. */
+    size_t curve_count;
+    struct ccc_point curve[CCC_MAX_CURVE]; /* by size */
     size_t transfer_count;
     struct ccc_transfer transfers[CCC_MAX_TRANSFERS];
+    struct ccc_loaded loaded;
+    size_t node_count;
+    struct ccc_node_latency nodes[CCC_MAX_NODES];
 };
 
 /* The name of a hypervisor that shows only that it is there. */
