@@ -5,6 +5,8 @@
 /* Bounds far outside every cache ever built. */
 #define SHORTEST_LINE 8
 #define LARGEST_CACHE (INT64_C(1) << 36)
+/* A working set still comes back fast when a quarter of it misses. */
+#define CLEARLY_MORE 1.4
 
 static bool is_consistent(const struct ccc_geometry *geometry)
 {
@@ -94,7 +96,7 @@ static bool is_private(const struct ccc_cache *cache, const struct ccc_cache *l1
 
 /* Settles one cache. Returns whether timing caught its declaration lying. */
 static bool settle(const struct ccc_testimony *testimony, struct ccc_cache *cache,
-                   const struct ccc_cache *l1, bool discredited, struct ccc_report *report)
+                   const struct ccc_cache *l1, struct ccc_report *report)
 {
     const enum ccc_source *order = rank(ccc_core_counterpart(testimony->by[CCC_CPUID], cache));
     bool lied = false;
@@ -111,10 +113,8 @@ static bool settle(const struct ccc_testimony *testimony, struct ccc_cache *cach
         cache->evidence[source] = source == CCC_TIMING ? said->geometry : said->evidence[source];
         if (!ccc_known(cache->shared_by))
             cache->shared_by = said->shared_by;
-        if (discredited && source != CCC_TIMING) {
-            verdict = "not believed, since an inner level was misdeclared";
-        } else if (source == CCC_TIMING && testimony->may_lie && is_private(cache, l1) &&
-                   ccc_geometry_conflicts(&claim, &cache->geometry)) {
+        if (source == CCC_TIMING && testimony->may_lie && is_private(cache, l1) &&
+            ccc_geometry_conflicts(&claim, &cache->geometry)) {
             cache->geometry = claim;
             lied = true;
             verdict = "wins, since it was repeated and a hypervisor can invent caches";
@@ -148,32 +148,62 @@ static void list_caches(const struct ccc_testimony *testimony, struct ccc_core *
     }
 }
 
-static void take_timings(const struct ccc_core *timed, struct ccc_core *core)
+/* Every timed value is carried over as it is. What the sources must settle starts as unknown. */
+static void start_from_timings(const struct ccc_testimony *testimony, struct ccc_core *core)
 {
-    struct ccc_core declared = *core;
+    const struct ccc_core *timed = testimony->by[CCC_TIMING];
+    struct ccc_core blank = *core;
 
-    *core = *timed;
-    core->cpus = declared.cpus;
-    core->performance = declared.performance;
-    core->cache_count = declared.cache_count;
-    for (size_t i = 0; i < declared.cache_count; i++) {
-        struct ccc_cache *cache = &core->caches[i];
-        const struct ccc_cache *measured = ccc_core_counterpart(timed, &declared.caches[i]);
+    list_caches(testimony, &blank);
+    *core = timed ? *timed : blank;
+    core->cpus = blank.cpus;
+    core->performance = blank.performance;
+    core->cache_count = blank.cache_count;
+    for (size_t i = 0; i < blank.cache_count; i++) {
+        const struct ccc_cache *measured = ccc_core_counterpart(timed, &blank.caches[i]);
 
-        *cache = declared.caches[i];
-        if (!measured)
-            continue;
-        cache->speed = measured->speed;
-        cache->effective_size = measured->effective_size;
-        cache->effective_size_at_least = measured->effective_size_at_least;
-        /* A sweep's steps are coarse, and the levels above add to what the last one holds. */
-        if (ccc_known(cache->geometry.size) &&
-            (cache->effective_size > cache->geometry.size ||
-             cache->effective_size_at_least >= cache->geometry.size)) {
-            cache->effective_size = cache->geometry.size;
-            cache->effective_size_at_least = CCC_UNKNOWN;
-        }
+        core->caches[i] = measured ? *measured : blank.caches[i];
+        core->caches[i].type = blank.caches[i].type;
+        core->caches[i].geometry = CCC_NO_GEOMETRY;
     }
+}
+
+/*
+ * A guest of a hybrid Intel chip is told of one kind of core and may run on the other. That is no
+ * invention, and both kinds share the L3. These are the caches of a P-core and of an E-core.
+ */
+static bool is_on_other_kind(const struct ccc_core *core)
+{
+    const struct ccc_geometry p_l1 = {48 << 10, 12, 64}, e_l1 = {32 << 10, 8, 64};
+    const struct ccc_cache *l1 = ccc_core_data_cache(core, 1), *l2 = ccc_core_data_cache(core, 2);
+
+    return l1 && l2 &&
+           (ccc_geometry_equal(&l1->evidence[CCC_CPUID], &p_l1) ||
+            ccc_geometry_equal(&l1->evidence[CCC_SYSFS], &p_l1)) &&
+           ccc_geometry_equal(&l1->geometry, &e_l1) && l2->evidence[CCC_TIMING].ways == 16 &&
+           l2->evidence[CCC_TIMING].size >= 2 << 20;
+}
+
+/* Whether this process kept clearly more than the cache and all those before it can hold. */
+static bool is_outgrown(const struct ccc_core *core, const struct ccc_cache *cache)
+{
+    double room = 0;
+
+    for (int level = 1; level <= cache->level; level++) {
+        const struct ccc_cache *part = ccc_core_data_cache(core, level);
+
+        room += part ? (double)ccc_capacity(part) : 0;
+    }
+    return ccc_known(cache->geometry.size) && !ccc_known(cache->evidence[CCC_TIMING].size) &&
+           (double)ccc_usable_size(cache) > CLEARLY_MORE * room;
+}
+
+static void disbelieve(struct ccc_cache *cache, const char *why, struct ccc_report *report)
+{
+    cache->geometry = cache->evidence[CCC_TIMING];
+    cache->doubted = false;
+    ccc_set_text(cache->reason, why);
+    ccc_note(report, CCC_DETAIL, "%s: %s", ccc_cache_label(cache).text, why);
 }
 
 void ccc_reconcile(const struct ccc_testimony *testimony, struct ccc_core *core,
@@ -181,17 +211,26 @@ void ccc_reconcile(const struct ccc_testimony *testimony, struct ccc_core *core,
 {
     int lying_level = CCC_MAX_LEVEL;
 
-    list_caches(testimony, core);
+    start_from_timings(testimony, core);
     for (size_t i = 0; i < core->cache_count; i++) {
         struct ccc_cache *cache = &core->caches[i];
-        const struct ccc_cache *timed = ccc_core_counterpart(testimony->by[CCC_TIMING], cache);
-        bool measured = timed && ccc_known(timed->geometry.size);
+        bool lied = settle(testimony, cache, ccc_core_data_cache(core, 1), report);
 
-        if (settle(testimony, cache, ccc_core_data_cache(core, 1),
-                   cache->level > lying_level && !measured, report) &&
-            cache->level < lying_level)
+        if (cache->level > lying_level && !ccc_known(cache->evidence[CCC_TIMING].size) &&
+            ccc_geometry_any_known(&cache->geometry) && !is_on_other_kind(core))
+            disbelieve(cache, "the declaration is not believed, since an inner level's was false",
+                       report);
+        else if (is_outgrown(core, cache) && testimony->may_lie)
+            disbelieve(cache, "the declaration is not believed, since more than that stayed cached",
+                       report);
+        else if (is_outgrown(core, cache) ||
+                 ccc_geometry_conflicts(&cache->geometry, &cache->evidence[CCC_TIMING]))
+            cache->doubted = true;
+        if (lied && cache->level < lying_level)
             lying_level = cache->level;
     }
-    if (testimony->by[CCC_TIMING])
-        take_timings(testimony->by[CCC_TIMING], core);
+    if (is_on_other_kind(core)) {
+        core->disturbed = true;
+        ccc_set_text(core->reason, "this CPU is declared as a P-core but ran on an E-core");
+    }
 }

@@ -99,7 +99,7 @@ Test(reconcile, a_lying_hypervisor_loses_the_last_level_too)
     says(CCC_CPUID, 3, 16384 * K, 16, 64);
     says(CCC_TIMING, 1, 32 * K, 8, 64);
     says(CCC_TIMING, 3, 0, 0, 0)->effective_size = 24576 * K;
-    cr_expect_eq(expect(true, 3, 16384 * K, 16, 64)->effective_size, 16384 * K);
+    cr_expect_eq(expect(true, 3, 16384 * K, 16, 64)->effective_size, 24576 * K);
     says(CCC_TIMING, 2, 512 * K, 8, 64);
     expect(false, 2, 4096 * K, 16, 64);
     expect(true, 2, 512 * K, 8, 64);
@@ -114,7 +114,7 @@ Test(reconcile, timing_does_not_overrule_a_shared_cache)
     says(CCC_SYSFS, 1, 32 * K, 8, 64)->shared_by = 1;
     says(CCC_SYSFS, 2, 2048 * K, 16, 64)->shared_by = 4;
     says(CCC_TIMING, 2, 1024 * K, 8, 64);
-    expect(true, 2, 2048 * K, 16, 64);
+    cr_expect(expect(true, 2, 2048 * K, 16, 64)->doubted);
 }
 
 Test(reconcile, timing_joins_a_unified_first_level)
@@ -123,4 +123,47 @@ Test(reconcile, timing_joins_a_unified_first_level)
     says(CCC_TIMING, 1, 16 * K, 4, 16);
     cr_expect_eq(expect(false, 1, 16 * K, 4, 16)->type, CCC_UNIFIED);
     cr_expect_eq(result.cache_count, 1);
+}
+
+Test(reconcile, a_last_level_smaller_than_what_was_kept_falls)
+{
+    says(CCC_CPUID, 2, 512 * K, 8, 64);
+    says(CCC_CPUID, 3, 2048 * K, 16, 64);
+    says(CCC_TIMING, 3, 0, 0, 0)->effective_size_at_least = 12288 * K;
+    cr_expect(expect(false, 3, 2048 * K, 16, 64)->doubted);
+
+    const struct ccc_cache *l3 = expect(true, 3, NONE, NONE, NONE);
+    cr_expect_eq(l3->effective_size_at_least, 12288 * K);
+    cr_expect_str_not_empty(l3->reason);
+}
+
+Test(reconcile, a_p_core_that_runs_on_an_e_core_keeps_its_l3_and_is_not_reused)
+{
+    says(CCC_CPUID, 1, 48 * K, 12, 64);
+    says(CCC_CPUID, 2, 1280 * K, 10, 64);
+    says(CCC_CPUID, 3, 30720 * K, 12, 64);
+    says(CCC_TIMING, 1, 32 * K, 8, 64);
+    says(CCC_TIMING, 2, 2048 * K, 16, 64);
+    expect(true, 2, 2048 * K, 16, 64);
+    expect(true, 3, 30720 * K, 12, 64);
+    cr_expect(result.disturbed);
+    sources[CCC_TIMING].caches[1].geometry = (struct ccc_geometry){512 * K, 8, 64};
+    expect(true, 3, NONE, NONE, NONE);
+}
+
+Test(reconcile, timed_values_are_carried_over)
+{
+    ccc_declare(&sources[CCC_SYSFS], CCC_SYSFS, 1, CCC_INSTRUCTION, CCC_NO_GEOMETRY);
+    ccc_core_add_cache(&sources[CCC_TIMING], 1, CCC_INSTRUCTION)->miss_ps = 3000;
+    says(CCC_SYSFS, 1, 32 * K, 8, 64)->shared_by = 2;
+    says(CCC_TIMING, 1, 0, 0, 0)->doubted = true;
+    ccc_set_text(sources[CCC_TIMING].caches[0].reason, "noise");
+    sources[CCC_TIMING].window = 400;
+
+    const struct ccc_cache *l1 = expect(true, 1, 32 * K, 8, 64);
+    cr_expect(l1->doubted);
+    cr_expect_str_eq(l1->reason, "noise");
+    cr_expect_eq(l1->shared_by, 2);
+    cr_expect_eq(ccc_core_cache(&result, 1, CCC_INSTRUCTION)->miss_ps, 3000);
+    cr_expect_eq(result.window, 400);
 }
