@@ -37,6 +37,7 @@ cpucacheconfig = executable('cpucacheconfig', main_source,
   install: not meson.is_subproject(),
 )
 subdir('libexec/cpucacheconfig')
+alias_target('product', cpucacheconfig, stand_ins)
 
 if not meson.is_subproject()
   data_folder = get_option('datadir') / 'cpucacheconfig'

@@ -55,6 +55,17 @@ struct ccc_label ccc_time_label(int64_t picoseconds)
     return ccc_label("%s ns", ccc_number_label((double)picoseconds / 1000).text);
 }
 
+struct ccc_label ccc_duration_label(uint64_t picoseconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double value = (double)picoseconds / 1000;
+    int unit = 0;
+
+    for (; value >= 999.5 && unit < 3; unit++)
+        value /= 1000;
+    return ccc_label("%s %s", ccc_number_label(value).text, units[unit]);
+}
+
 struct ccc_label ccc_cpus_label(const struct ccc_cpuset *cpus)
 {
     char list[CCC_CPU_LIST_SIZE];

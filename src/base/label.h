@@ -21,6 +21,9 @@ struct ccc_label ccc_number_label(double value);
 /* "3.92 ns". */
 struct ccc_label ccc_time_label(int64_t picoseconds);
 
+/* "48.2 ms", in the unit that suits. */
+struct ccc_label ccc_duration_label(uint64_t picoseconds);
+
 /* "CPUs 0-3", cut short if it is long, or "all CPUs" if they are not known. */
 struct ccc_label ccc_cpus_label(const struct ccc_cpuset *cpus);
 

@@ -15,14 +15,17 @@ int ccc_annotate_command(int argc, char **argv)
     if (options.operand_count == 0)
         return ccc_wrong_usage("annotate needs a profile");
 
-    struct ccc_annotation annotation = {.estimate = options.estimate, .check_geometry = true};
-    if (ccc_find(options.config, options.request.cpu, &machine, &options.report))
-        annotation.core = ccc_choose_core(&machine, options.request.cpu, &options.report);
-    status = annotation.core ? CCC_SUCCESS : ccc_complain(&options, CCC_FAILURE);
-    if (annotation.core && options.estimate && !ccc_can_estimate(annotation.core))
-        ccc_note(&options.report, CCC_NOTICE,
-                 "the configuration lacks the timings for an estimate");
-    for (char **path = options.operands; annotation.core && *path; path++) {
+    const struct ccc_core *core =
+        ccc_find(options.config, options.request.cpu, &machine, &options.report)
+            ? ccc_choose_core(&machine, options.request.cpu, &options.report)
+            : NULL;
+    struct ccc_annotation annotation = {0};
+
+    status = core ? CCC_SUCCESS : ccc_complain(&options, CCC_FAILURE);
+    if (core)
+        annotation = ccc_annotation_for(core, options.estimate, &options.report);
+    annotation.check_geometry = true;
+    for (char **path = options.operands; core && *path; path++) {
         if (!ccc_annotate(*path, &annotation, NULL, &options.report))
             status = ccc_complain(&options, CCC_FAILURE);
     }

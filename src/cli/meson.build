@@ -10,3 +10,4 @@ program_sources += files(
 )
 main_source = files('main.c')
 stand_in_source = files('stand_in.c')
+stand_in_control_source = files('stand_in_control.c')

@@ -8,7 +8,7 @@ cli_environment = {
   'CCC_SANITIZE': get_option('b_sanitize'),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
-helpers = [cpucacheconfig, stand_in, public_library]
+helpers = [cpucacheconfig, stand_ins, public_library]
 foreach name : ['client', 'confine']
   helper = executable(name, name + '.c',
     dependencies: dependency('threads'),

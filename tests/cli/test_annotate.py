@@ -6,6 +6,8 @@ CALLGRIND = (FIXTURES / "callgrind.txt").read_text()
 COSTS = ("desc: main memory:      100000 picosec\n"
          "desc: max instruct cost:250 picosec\n"
          "desc: min instruct cost:50 picosec\n")
+WEIGHTS = ("desc: EstPs: rough weighted count = 112 Ir + 2449 I1mr + 2449 D1mr + 2449 D1mw + 20000 ILmr"
+           " + 20000 DLmr + 20000 DLmw + 4500 Bcm + 4500 Bim + 5000 Ge\n")
 
 
 def last_number(text, start):
@@ -26,17 +28,17 @@ class Annotate(Case):
         self.assertEqual(head, "desc: I1 cache:         32768 B, 64 B, 8-way associative, 1000 picosec\n"
                                "desc: D1 cache:         49152 B, 64 B, 12-way associative, 1000 picosec\n"
                                "desc: LL cache:         33554432 B, 64 B, direct-mapped, 12000 picosec\n"
-                               + COSTS + "cmd: ./program first\n2 second line of an argument\n")
+                               + COSTS + WEIGHTS + "cmd: ./program first\n2 second line of an argument\n")
         self.assertEqual([line.rsplit(" ", 1)[0] for line in body.splitlines()],
                          CACHEGRIND.split("events:")[1].splitlines())
         compute, chase, stream = (last_number(body, line) for line in ("10 ", "20 ", "30 "))
         self.assertEqual(last_number(body, "summary:"), compute + chase + stream)
-        self.assertGreater(chase, 4 * stream)
+        self.assertEqual((compute, chase), (112000000, 3000 * 112 + 1001 * (2449 + 20000) + 4500))
 
     def test_callgrind_is_padded_and_calls_cost_what_their_callees_do(self):
         result = self.annotate(CALLGRIND)
         self.assertIn("16-way associative, 12000 picosec\n" + COSTS, result)
-        self.assertIn("event: EstPs : Estimated time (ps)\nevents: Ir ", result)
+        self.assertNotIn("event:", result)  # Qt Creator ends the header there
         self.assertIn("\n0x1000 5 10" + " 0" * 13 + " ", result)
         self.assertIn("jcnd=1/2 +8 +1\n* *\n", result)
         main, call, *work = (last_number(result, line) for line in ("0x1000", "+4 +1", "0x2000", "+4 -2"))
@@ -73,10 +75,33 @@ class Annotate(Case):
         each = last_number(result, "summary:") // sum(counts)
         self.assertTrue(name + "".join(f"{line} {each * n}\n" for line, n in zip(lines, counts)) in result)
 
-    def test_misses_beyond_the_lines_that_are_learnt_from_still_cost(self):
-        head = CALLGRIND.split("summary:")[0]
-        stock = head + "0 0 1\n" * 1100000 + "0 1 1000 1000 0 0 1000 0 0 1000\ntotals: 1101000 1000 0 0 1000 0 0 1000\n"
-        self.assertGreater(last_number(self.annotate(stock), "0 1 "), 1000 * 2000)
+    def test_a_profile_of_the_first_release_gets_todays_estimate(self):
+        once = self.annotate(CALLGRIND)
+        old = once.replace(WEIGHTS, "").replace("events:", "event: EstPs : Estimated time (ps)\nevents:")
+        self.assertEqual(self.annotate(old.replace(" 1120\n", " 7\n")), once)
+
+    def test_every_legal_form_is_annotated(self):
+        for stock, line, estimate in [
+            ("desc: L2 cache: 33554432 B, 64 B, 16-way associative\ncmd: a\nevents: Ir I2mr D2mr D2mw\n"
+             "fn=f\n7 1 1 2 3\nsummary: 1 1 2 3\n", "7 ", 120112),
+            ("# callgrind format\ncreator: tracer\nevents: Ir\nsummary: 5\n\nfn=f\n3 5\n", "3 ", 560),
+            ("desc: by hand\ncmd: a\nevents: Dr Ir\nfn=f\n3 9 5\nsummary: 9 5\n", "3 ", 560),
+            ("events: Ir\nfn=f\n3 5", "3 ", 560),
+            ("events: Ir\nfn=f\n3 5\npositions: instr line\nevents: Dr Ir\n4 4 1 2\n", "4 ", 224),
+            (CACHEGRIND.rstrip(), "10 ", 112000000),
+            (CALLGRIND.rstrip(), "0x1000", 1120),
+            (CALLGRIND.replace("summary: 27012", f"summary: {2 ** 64 - 5}"), "0x1000", 1120),
+        ]:
+            with self.subTest(stock):
+                once = self.annotate(stock)
+                self.assertEqual(last_number(once, line), estimate)
+                self.assertEqual(self.annotate(once), once)
+
+    def test_a_missing_timing_gives_its_name_and_no_estimate(self):
+        self.write("profile", CACHEGRIND)
+        self.write("typed.xml", TIMED.read_text().replace(' latency-ps="3500" stream', " stream"))
+        self.assertIn("no latency-ps for L2", self.call("annotate", "--config", "typed.xml", "profile").stderr)
+        self.assertNotIn("EstPs", (self.folder / "profile").read_text())
 
     def test_damaged_and_foreign_files_are_untouched(self):
         for content, word in [(CACHEGRIND[:-3], "truncated"), (CACHEGRIND.split("summary")[0], "truncated"),
@@ -85,7 +110,9 @@ class Annotate(Case):
                               (CACHEGRIND.replace("10 1000000", "10 -1000000"), "profile:9"),
                               (CACHEGRIND + CACHEGRIND, "after the summary"),
                               (CALLGRIND.replace("events: Ir", "events: Ir \0"), "NUL byte"),
-                              ("Dear diary\n", "not a Cachegrind"), ("\0" * 9000, "not a Cachegrind"),
+                              ("Dear diary\n", "not a Cachegrind"), ("\0" * 9000, "not a profile"),
+                              ("cmd: a\nevents: Cycles\n3 5\nsummary: 5\n", "do not include Ir"),
+                              (CALLGRIND[:-3], "truncated"), (f"events: Ir\n3 {2 ** 64}\n", "one count"),
                               ("cmd: " + "x\ny" * 3 + "x" * (5 << 20), "longer than")]:
             with self.subTest(word):
                 path = self.write("profile", content)

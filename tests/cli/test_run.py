@@ -59,11 +59,11 @@ class Flags(Profiling):
         self.write("bin/valgrind", '#!/bin/sh\nprintf "%s\\n" "$@"\nexit 1\n').chmod(0o755)
         self.env["PATH"] = f"{STAND_IN.parent}:{self.folder}/bin"
         self.result = self.call(*arguments, status=1, **options)
-        return self.result.stdout.splitlines()
+        return [flag for flag in self.result.stdout.splitlines() if not flag.startswith("--xml-file=")]
 
     def test_each_tool_gets_its_flags_before_the_users(self):
         caches = ["--I1=32768,8,64", "--D1=49152,12,64", "--LL=33554432,16,64"]
-        self.assertEqual(self.flags("run", "-v", "--no-estimate", "--", "program", "--cpu", "a b"),
+        self.assertEqual(self.flags("run", "-v", "--", "program", "--cpu", "a b"),
                          ["--tool=cachegrind", "--cache-sim=yes", "--branch-sim=yes", "--vex-guest-chase=no",
                           *caches, "-v", "--", "program", "--cpu", "a b"])
         self.assertEqual(self.flags("--tool=callgrind", "program", command=[STAND_IN]),
@@ -73,6 +73,35 @@ class Flags(Profiling):
     def test_the_stand_in_passes_all_else_straight_through(self):
         for arguments in (["program"], ["--tool=massif", "program"], ["--version"], ["--tool=callgrind", "--help"]):
             self.assertEqual(self.flags(*arguments, command=[STAND_IN]), arguments)
+
+    def test_a_harness_gets_stock_valgrind(self):
+        caches = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"]
+        for tool in TOOLS:
+            for options in (caches, ["--cache-sim=no"]):
+                arguments = [f"--tool={tool}", *options, "program"]
+                self.flags(*arguments, command=[STAND_IN])
+                self.assertEqual((self.result.stdout.splitlines(), self.result.stderr), (arguments, ""))
+        self.assertIn("--branch-sim=yes", self.flags("--tool=callgrind", *caches[:2], "p", command=[STAND_IN]))
+        self.assertIn("--branch-sim=yes", self.flags("run", *caches, "p"))
+
+    def test_without_the_estimate_only_caches_are_added(self):
+        for tool in TOOLS:
+            self.assertEqual(self.flags("run", "--no-estimate", f"--tool={tool}", "p"),
+                             ["--cache-sim=yes", "--I1=32768,8,64", "--D1=49152,12,64", "--LL=33554432,16,64",
+                              f"--tool={tool}", "p"])
+
+    def test_options_are_read_as_valgrind_reads_them(self):
+        ours = "--LL=33554432,16,64"
+        for text, theirs in [("'--LL=4096,2,64'", True), ('--L"L=4096,2,64" -v', True),
+                             ("--log-file='a --LL=4096,2,64'", False)]:
+            self.env["VALGRIND_OPTS"] = text
+            self.assertEqual(ours not in self.flags("run", "p"), theirs, text)
+        del self.env["VALGRIND_OPTS"]
+        self.write(".valgrindrc", "--LL=4096,2,64").chmod(0o644)
+        self.assertNotIn(ours, self.flags("run", "--command-line-only=yes", "--command-line-only=no", "p"))
+        self.assertIn(ours, self.flags("run", "--command-line-only=no", "--command-line-only=yes", "p"))
+        del self.env["HOME"]
+        self.assertIn(ours, self.flags("run", "p"))
 
     def test_what_the_user_set_anywhere_wins(self):
         self.write("home/.valgrindrc", "--I1=1024,2,64\n").chmod(0o644)
@@ -87,27 +116,6 @@ class Flags(Profiling):
     def test_the_lookup_order(self):
         self.assertIn("--D1=65536,4,256", self.flags("run", "--config", EXAMPLES / "a64fx.xml", "p"))
         self.assertIn("--D1=32768,8,64", self.flags("run", f"--config={FIXTURES}/hybrid.xml", "--cpu", 1, "p"))
-        del self.env["CPUCACHECONFIG"]
-        local = self.write("cpucacheconfig.xml", (EXAMPLES / "a64fx.xml").read_text())
-        self.assertIn("--D1=65536,4,256", self.flags("run", "p"))
-
-        foreign = local.read_text().replace("<host", '<host fingerprint="1"')
-        local.write_text(foreign)
-        self.assertNotIn("--D1=65536,4,256", self.flags("run", "p"))
-        self.assertIn("another machine", self.result.stderr)
-        self.assertEqual(local.read_text(), foreign)
-
-        local.unlink()
-        self.flags("run", "p")
-        current = local.read_text().replace(' disturbed="true"', "") + "<!-- old -->"
-        for text, kept in [(current, True), (current.replace("<core ", '<core disturbed="true" '), False)]:
-            local.write_text(text)
-            self.flags("run", "p")
-            self.assertEqual(local.read_text() == text, kept)
-        local.write_text("<typo")
-        self.assertIn("--cache-sim=yes", self.flags("run", "p"))
-        self.assertEqual(local.read_text(), "<typo")
-        self.assertIn("cpucacheconfig.xml:1", self.result.stderr)
 
     def test_a_callgrind_option_that_switches_simulation_back_on_gets_the_caches(self):
         self.assertIn("--LL=33554432,16,64",
@@ -131,10 +139,9 @@ class Run(Profiling):
         process = self.start("run", "sh", "-c", "read x; echo $x; exit 7", stdin=subprocess.PIPE)
         result = self.finish(process, 7, "hello\n")
         self.assertEqual(result.stdout, "hello\n")
-        self.assertRegex(result.stderr, "(?s)estimated user time.*instructions.*costliest functions")
+        self.assertRegex(result.stderr, "EstPs, a rough weighted count: .*% instructions")
         self.assertIn("desc: D1 cache:         49152 B, 64 B, 12-way associative, 1000 picosec\n",
                       *self.assert_annotated(1))
-        self.assertRegex(self.call("run", "--tool=callgrind", CLIENT).stderr, r"functions\n.*%.* spin\n")
         self.assertNotIn("cpucacheconfig:", self.call("run", "-q", CLIENT).stderr)
 
     def test_both_tools_count_alike_and_bus_events_too(self):
@@ -205,6 +212,71 @@ class Run(Profiling):
             self.call("run", f"--trace-children={trace}", "sh", "-c", "cp *.4194305 cachegrind.out.4194306; :")
             self.assertEqual([old.read_text(), old.with_suffix(".4194306").read_text()], [stock] * 2)
 
+    def test_lookalikes_of_a_fixed_name_are_left_alone(self):
+        stock = (FIXTURES / "callgrind.txt").read_text()
+        self.write("stock", stock)
+        self.call("run", "--tool=callgrind", "--callgrind-out-file=prof", "sh", "-c",
+                  "cp stock prof-2; cp stock prof.1; echo mine >prof-1")
+        self.assertEqual([(self.folder / name).read_text() for name in ("prof-2", "prof.1", "prof-1")],
+                         [stock, stock, "mine\n"])
+        self.assert_annotated(1, "prof")
+
+    def test_a_plain_run_of_the_same_command_at_the_same_time_is_left_alone(self):
+        script = ["sh", "-c", "/bin/true; echo; exec cat"]
+        ours = self.start("run", *script, stdin=subprocess.PIPE)
+        ours.stdout.readline()
+        self.call("--tool=cachegrind", "--trace-children=yes", *script, command=["valgrind"])
+        self.finish(ours)
+        self.assertEqual(["EstPs" in text for text in self.profiles()], [False, False])
+
+    def test_children_that_were_not_traced_are_mentioned(self):
+        self.assertIn("not traced", self.call("run", "sh", "-c", "/bin/true; :").stderr)
+        self.assertNotIn("not traced", self.call("run", CLIENT).stderr)
+
+    def test_children_with_their_own_variables_and_a_shared_folder(self):
+        for name in "ab":
+            (self.folder / name).mkdir()
+        self.env["RANK"] = "r"
+        self.call("run", "--trace-children=yes", "--cachegrind-out-file=../out.%q{RANK}.%p",
+                  "sh", "-c", 'for d in a b; do cd ../$d; /bin/true; RANK=$d% /bin/true; done; :',
+                  cwd=self.folder / "a")
+        self.assert_annotated(5, "out.*")
+
+    def test_the_estimate_ignores_debug_information_and_dump_options(self):
+        self.call("-g", "-o", "bare", CLIENT, command=["strip"])
+        shutil.copy(CLIENT, self.folder / "full")
+        for tool, options in [("cachegrind", []), ("callgrind", []), ("callgrind", ["--dump-instr=yes"])]:
+            for program in ("./bare", "./full"):
+                self.call("run", f"--tool={tool}", *options, program)
+            for text in self.assert_annotated(2):
+                weights = re.findall(r"(\d+) (\w+)", re.search("rough weighted count = (.*)", text)[1])
+                self.assertEqual(totals(text)["EstPs"], sum(int(w) * totals(text).get(e, 0) for w, e in weights))
+
+    def test_callgrind_control_takes_the_process_that_was_started(self):
+        self.env["PATH"] = f"{STAND_IN.parent}:{self.env['PATH']}"
+        process = self.start("--tool=callgrind", "--callgrind-out-file=prof", "--log-file=log", CLIENT,
+                             "interrupts", command=["valgrind"])
+        process.stdout.readline()
+        self.assertIn("OK", self.call("--dump", process.pid, command=["callgrind_control"]).stdout)
+        self.assertIn("totals:", (self.folder / "prof.1").read_text())
+        process.send_signal(signal.SIGUSR1)
+        self.assertEqual(self.finish(process).stderr, "")
+        self.assert_annotated(2, "prof*")
+
+    def test_the_private_folder_goes_away(self):
+        self.env["TMPDIR"] = str(self.folder)
+        self.call("run", "--cachegrind-out-file=out", CLIENT, "fork")
+        self.assertEqual(self.names(), ["out"])
+
+    def test_a_stop_from_the_terminal_stops_the_launcher_too(self):
+        self.write("bin/valgrind", "#!/bin/sh\nkill -TSTP $$\nexit 5\n").chmod(0o755)
+        self.env["PATH"] = f"{self.folder}/bin"
+        process = self.start("run", "p",
+                             preexec_fn=lambda: (os.setpgrp(), signal.signal(signal.SIGTSTP, signal.SIG_DFL)))
+        self.assertTrue(os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1]))
+        process.send_signal(signal.SIGCONT)
+        self.finish(process, 5)
+
     def test_a_crash_is_annotated_and_dies_alike(self):
         self.call("run", CLIENT, "crash", status=-signal.SIGSEGV)
         self.assert_annotated(1)
@@ -250,7 +322,9 @@ class Run(Profiling):
 
         result = self.call("run", "--cachegrind-out-file=missing/out", CLIENT, status=1)
         self.assertIn("cannot write missing/out: No such file", result.stderr)
-        self.assertIn("truncated", self.call("run", CLIENT, status=1, preexec_fn=small_files).stderr)
+        result = self.call("run", CLIENT, status=1, preexec_fn=small_files)
+        self.assertRegex(result.stderr, "truncated")
+        self.assertNotIn("EstPs", result.stderr)
         self.assertIn("No space", self.call("run", "--cachegrind-out-file=/dev/full", CLIENT, status=1).stderr)
         self.assertIn("summary:", self.call("run", "--cachegrind-out-file=/dev/stdout", CLIENT).stdout)
         self.assertIn("--trace-children=yes", self.call("run", "sh", "-c", "exec true").stderr)

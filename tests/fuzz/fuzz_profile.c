@@ -21,7 +21,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct ccc_label path = fuzz_path("profile");
     struct ccc_report report = {0};
-    struct ccc_summary summary = {0};
     struct ccc_core core;
 
     ccc_core_init(&core);
@@ -36,9 +35,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         cache->speed.latency_ps = cache->speed.stream_ps = 1000 * level;
     }
 
-    struct ccc_annotation annotation = {&core, size % 4 != 0, true};
+    struct ccc_annotation annotation = ccc_annotation_for(&core, size % 4 != 0, &report);
     fuzz_write("profile", data, size);
-    if (ccc_annotate(path.text, &annotation, &summary, &report)) {
+    if (ccc_annotate(path.text, &annotation, NULL, &report)) {
         char *once = ccc_read_whole_file(path.text, SIZE_MAX / 4, &size, &report);
 
         if (!ccc_annotate(path.text, &annotation, NULL, &report) || !holds(path.text, once, size))
@@ -47,6 +46,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else if (!holds(path.text, data, size)) {
         abort();
     }
-    ccc_summary_clear(&summary);
     return 0;
 }

@@ -1,1 +1,1 @@
-unit_tests += {'valgrind': ['cost']}
+unit_tests += {'valgrind': ['weights']}

@@ -4,180 +4,184 @@
 #include "valgrind/annotate/preamble.h"
 #include "valgrind/annotate/rewrite.h"
 
-#define TITLE_PREFIX "event: " CCC_ESTIMATE_COLUMN
+#define WEIGHTS_PREFIX "desc: " CCC_ESTIMATE ":"
 #define MOST_POSITIONS 3
 /* Legal flags keep a size within 5%. */
 #define SAME_SIZE 0.06
 
-struct line {
-    const char *text;
-    size_t length; /* without the ending */
-    const char *ending;
-};
-
-static bool starts(const struct line *line, const char *prefix)
+static void write_line(const struct ccc_rewrite *rewrite, size_t length, const char *suffix)
 {
-    return strncmp(line->text, prefix, strlen(prefix)) == 0;
+    fwrite(rewrite->in.text, 1, length, rewrite->out);
+    fputs(suffix, rewrite->out);
+    ccc_end_line(rewrite);
 }
 
-static void write_line(const struct ccc_rewrite *rewrite, const struct line *like, const char *text,
-                       size_t length, const char *suffix)
+/* No "event:" line names the estimate, since Qt Creator would end the header there. */
+static void write_costs(struct ccc_rewrite *rewrite)
 {
-    if (!rewrite->writer)
+    if (rewrite->costs_written)
         return;
-    ccc_write(rewrite->writer, text, length);
-    ccc_write(rewrite->writer, suffix, strlen(suffix));
-    ccc_write(rewrite->writer, like->ending, strlen(like->ending));
-}
-
-static void write_costs(struct ccc_rewrite *rewrite, const struct line *like)
-{
-    for (int i = 0; i < CCC_COST_LINES && !rewrite->costs_written; i++) {
-        struct ccc_label cost = ccc_cost_line(rewrite->annotation->core, i);
+    rewrite->costs_written = true;
+    for (int i = 0; i < CCC_COST_LINES; i++) {
+        struct ccc_label cost = ccc_cost_line(rewrite->core, i);
 
         if (*cost.text)
-            write_line(rewrite, like, "", 0, cost.text);
+            write_line(rewrite, 0, cost.text);
     }
-    rewrite->costs_written = true;
+    if (rewrite->weights) {
+        fputs(WEIGHTS_PREFIX " rough weighted count = ", rewrite->out);
+        ccc_write_weights(rewrite->out, rewrite->weights);
+        ccc_end_line(rewrite);
+    }
 }
 
-/* Moves to the next word and returns its length. */
+/* Moves past a word of this length to the next, and returns that one's length. */
 static size_t next_word(const char **word, size_t length)
 {
     *word += length;
     *word += strspn(*word, " \t");
-    return strcspn(*word, " \t\r\n");
+    return strcspn(*word, " \t");
 }
 
-static bool is_word(const char *word, size_t length, const char *wanted)
+static bool names_instructions(const char *word)
 {
-    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
+    for (size_t length = strlen("events:"); (length = next_word(&word, length));) {
+        if (ccc_event_class(word, length) == CCC_INSTRUCTIONS)
+            return true;
+    }
+    return false;
 }
 
-static bool read_events(struct ccc_rewrite *rewrite, const struct line *line)
+static bool read_events(struct ccc_rewrite *rewrite)
 {
-    const char *word = line->text;
-    size_t length = strlen("events:"), stock_length = line->length;
+    const char *word = rewrite->in.text, *stock_end = word;
 
     rewrite->column_count = 0;
     rewrite->had_estimate = false;
-    for (int event = 0; event < CCC_EVENT_COUNT; event++)
-        rewrite->columns[event] = CCC_MAX_EVENT_COLUMNS;
-    while ((length = next_word(&word, length))) {
-        if (rewrite->had_estimate || rewrite->column_count + 1 == CCC_MAX_EVENT_COLUMNS)
-            return ccc_refuse_line(rewrite, rewrite->had_estimate ? CCC_ESTIMATE_COLUMN
-                                                " is not the last event"
-                                                                  : "too many events");
-        if ((rewrite->had_estimate = is_word(word, length, CCC_ESTIMATE_COLUMN))) {
-            stock_length = (size_t)(word - line->text) - 1;
+    for (size_t length = strlen("events:"); (length = next_word(&word, length));) {
+        enum ccc_event_class class = ccc_event_class(word, length);
+
+        if (rewrite->had_estimate)
+            return ccc_refuse_line(&rewrite->in, CCC_ESTIMATE " is not the last event");
+        if (length == strlen(CCC_ESTIMATE) && memcmp(word, CCC_ESTIMATE, length) == 0) {
+            rewrite->had_estimate = true;
             continue;
         }
-        for (int event = 0; event < CCC_EVENT_COUNT; event++) {
-            if (is_word(word, length, ccc_event_names[event]))
-                rewrite->columns[event] = rewrite->column_count;
-        }
-        rewrite->column_count++;
+        if (rewrite->column_count == CCC_MAX_COLUMNS)
+            return ccc_refuse_line(&rewrite->in, "too many events");
+        rewrite->counts_misses |= class == CCC_L1_MISSES;
+        rewrite->classes[rewrite->column_count] = class;
+        rewrite->sums[rewrite->column_count] = 0;
+        rewrite->column_weights[rewrite->column_count++] =
+            rewrite->weights && class < CCC_CLASS_COUNT ? rewrite->weights[class] : 0;
+        stock_end = word + length;
     }
-    while (line->text[stock_length - 1] == ' ' && rewrite->model)
-        stock_length--;
-
-    write_costs(rewrite, line);
-    if (rewrite->model && rewrite->callgrind && !rewrite->event_titled)
-        write_line(rewrite, line, "", 0, TITLE_PREFIX " : Estimated time (ps)");
-    write_line(rewrite, line, line->text, stock_length,
-               rewrite->model ? " " CCC_ESTIMATE_COLUMN : "");
-    rewrite->event_titled = true;
-    ccc_rewrite_start_body(rewrite);
+    write_costs(rewrite);
+    write_line(
+        rewrite,
+        (size_t)((rewrite->weights || rewrite->had_estimate ? stock_end : word) - rewrite->in.text),
+        rewrite->weights ? " " CCC_ESTIMATE : "");
+    rewrite->section = CCC_BODY;
     return true;
 }
 
-/* A word of an argument could read "events:", but hardly with Valgrind's first event after it. */
-static bool is_events_line(const struct line *line)
+static bool read_positions(struct ccc_rewrite *rewrite)
 {
-    const char *word = line->text;
-    size_t length = strlen("events:");
-
-    if (!starts(line, "events:"))
-        return false;
-    length = next_word(&word, length);
-    return is_word(word, length, ccc_event_names[CCC_IR]);
-}
-
-static bool read_positions(struct ccc_rewrite *rewrite, const struct line *line)
-{
-    const char *word = line->text;
+    const char *word = rewrite->in.text;
     size_t length = strlen("positions:");
 
     for (rewrite->position_count = 0; (length = next_word(&word, length));)
         rewrite->position_count++;
     return (rewrite->position_count > 0 && rewrite->position_count <= MOST_POSITIONS) ||
-           ccc_refuse_line(rewrite, "positions must be some of instr, bb and line");
+           ccc_refuse_line(&rewrite->in, "positions must be some of instr, bb and line");
 }
 
-static void write_cache_line(struct ccc_rewrite *rewrite, const struct line *line,
-                             const struct ccc_cache_line *parsed)
+static void write_cache_line(struct ccc_rewrite *rewrite, const struct ccc_cache_line *parsed)
 {
-    const struct ccc_core *core = rewrite->annotation->core;
-    const struct ccc_cache *cache = ccc_slot_cache(core, parsed->slot);
+    const struct ccc_cache *cache = ccc_slot_cache(rewrite->core, parsed->slot);
 
-    write_line(rewrite, line, line->text, parsed->stock_length,
-               ccc_latency_suffix(core, parsed->slot).text);
+    write_line(rewrite, parsed->stock_length, ccc_latency_suffix(rewrite->core, parsed->slot).text);
     if (parsed->slot == CCC_LL)
-        write_costs(rewrite, line);
+        write_costs(rewrite);
     if (cache && ccc_known(cache->geometry.size) &&
-        (parsed->slot == CCC_LL || cache != ccc_slot_cache(core, CCC_LL)))
+        (parsed->slot == CCC_LL || cache != ccc_slot_cache(rewrite->core, CCC_LL)))
         rewrite->foreign_geometry |=
             fabs((double)parsed->size / (double)cache->geometry.size - 1) > SAME_SIZE;
 }
 
-static bool read_first_line(struct ccc_rewrite *rewrite, const struct line *line)
+static bool read_first_line(struct ccc_rewrite *rewrite)
 {
-    rewrite->callgrind =
-        starts(line, "# callgrind format") || starts(line, "version:") || starts(line, "creator:");
-    rewrite->position_count = 1;
-    rewrite->section = CCC_HEADER;
-    return rewrite->callgrind || starts(line, "desc:") || starts(line, "cmd:") ||
-           ccc_refuse_line(rewrite, "not a Cachegrind or Callgrind profile");
-}
+    static const char *const starts[] = {"desc:",    "cmd:",  "# callgrind format", "version:",
+                                         "creator:", "pid:",  "positions:",         "part:",
+                                         "events:",  "event:"};
 
-bool ccc_rewrite_header_line(struct ccc_rewrite *rewrite, const char *text, const char *end)
-{
-    bool crlf = end > text && end[-1] == '\r';
-    struct line line = {text, (size_t)(end - text) - crlf, crlf ? "\r\n" : "\n"};
-    struct ccc_cache_line parsed;
-
-    if (rewrite->section == CCC_FIRST_LINE && !read_first_line(rewrite, &line))
-        return false;
-    if (memchr(text, '\0', line.length))
-        return ccc_refuse_line(rewrite, "the line holds a NUL byte, so the profile is damaged");
-    if (rewrite->section == CCC_COMPLETE && line.length > 0) {
-        if (!rewrite->callgrind)
-            return ccc_refuse_line(rewrite, "there is more after the summary");
-        rewrite->section = CCC_HEADER; /* the next part */
-    }
-    if (rewrite->section == CCC_COMMAND && rewrite->callgrind &&
-        (starts(&line, "part:") || starts(&line, "desc:") || starts(&line, "positions:")))
-        rewrite->section = CCC_HEADER;
-
-    if (is_events_line(&line))
-        return read_events(rewrite, &line);
-    if (rewrite->section == CCC_HEADER) {
-        if (starts(&line, "events:"))
-            return ccc_refuse_line(
-                rewrite, "the first event is not Ir, so Valgrind did not write this profile");
-        if (ccc_is_cost_line(text) || starts(&line, TITLE_PREFIX))
-            return true;
-        if (ccc_parse_cache_line(text, line.length, &parsed)) {
-            write_cache_line(rewrite, &line, &parsed);
+    for (size_t i = 0; i < CCC_COUNT(starts); i++) {
+        if (ccc_line_starts(rewrite, starts[i])) {
+            rewrite->needs_totals = true;
+            rewrite->position_count = 1;
+            rewrite->section = CCC_HEADER;
             return true;
         }
-        if (starts(&line, "positions:") && !read_positions(rewrite, &line))
-            return false;
-        if (starts(&line, "cmd:"))
-            rewrite->section = CCC_COMMAND;
-        if (starts(&line, rewrite->callgrind ? "positions:" : "cmd:"))
-            write_costs(rewrite, &line);
     }
-    write_line(rewrite, &line, text, line.length, "");
+    return !rewrite->in.length || *rewrite->in.text == '#' ||
+           ccc_refuse_line(&rewrite->in, "not a Cachegrind or Callgrind profile");
+}
+
+static bool follow_sections(struct ccc_rewrite *rewrite)
+{
+    if (rewrite->section == CCC_FIRST_LINE && !read_first_line(rewrite))
+        return false;
+    /* Cachegrind's header is descriptions, the command and the events, and nothing else. */
+    if (rewrite->section == CCC_HEADER && !rewrite->callgrind &&
+        !ccc_line_starts(rewrite, "desc:") && !ccc_line_starts(rewrite, "cmd:")) {
+        rewrite->callgrind = true;
+        rewrite->needs_totals = false;
+    }
+    if (rewrite->section == CCC_BODY && rewrite->needs_totals)
+        return ccc_refuse_line(&rewrite->in, "a new part begins before the last one has ended");
+    if (rewrite->section == CCC_COMPLETE && rewrite->in.length) {
+        if (!rewrite->callgrind)
+            return ccc_refuse_line(&rewrite->in, "there is more after the summary");
+        rewrite->section = CCC_HEADER;
+    }
+    if (rewrite->section == CCC_COMMAND && rewrite->callgrind &&
+        (ccc_line_starts(rewrite, "part:") || ccc_line_starts(rewrite, "desc:") ||
+         ccc_line_starts(rewrite, "positions:")))
+        rewrite->section = CCC_HEADER;
+    return true;
+}
+
+bool ccc_rewrite_header_line(struct ccc_rewrite *rewrite)
+{
+    struct ccc_cache_line parsed;
+
+    if (!follow_sections(rewrite))
+        return false;
+    if (ccc_line_starts(rewrite, "events:")) {
+        if (names_instructions(rewrite->in.text))
+            return read_events(rewrite);
+        rewrite->foreign_events = true; /* or it is a line of an argument */
+    }
+    if (ccc_line_starts(rewrite, "positions:") && rewrite->section != CCC_COMMAND) {
+        if (!read_positions(rewrite))
+            return false;
+        write_costs(rewrite);
+    }
+    if (rewrite->section == CCC_HEADER) {
+        if (ccc_is_cost_line(rewrite->in.text) || ccc_line_starts(rewrite, WEIGHTS_PREFIX) ||
+            ccc_line_starts(rewrite, "event: " CCC_ESTIMATE))
+            return true;
+        if (ccc_parse_cache_line(rewrite->in.text, rewrite->in.length, &parsed)) {
+            write_cache_line(rewrite, &parsed);
+            return true;
+        }
+        rewrite->needs_totals |= ccc_line_starts(rewrite, "creator: callgrind-");
+        if (ccc_line_starts(rewrite, "cmd:")) {
+            rewrite->section = CCC_COMMAND;
+            if (!rewrite->callgrind)
+                write_costs(rewrite);
+        }
+    }
+    write_line(rewrite, rewrite->in.length, "");
     return true;
 }

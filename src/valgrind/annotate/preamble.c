@@ -28,8 +28,7 @@ bool ccc_is_cost_line(const char *line)
     return false;
 }
 
-/* Timing cannot tell the instruction cache from the op cache, so it gets the data cache's latency.
- */
+/* An instruction cache whose own latency is unknown gets the data cache's. */
 struct ccc_label ccc_latency_suffix(const struct ccc_core *core, enum ccc_slot slot)
 {
     const struct ccc_cache *cache = ccc_slot_cache(core, slot);
@@ -54,8 +53,11 @@ bool ccc_has_costs(const struct ccc_core *core)
 
 bool ccc_parse_cache_line(const char *line, size_t length, struct ccc_cache_line *parsed)
 {
-    for (int slot = 0; slot < CCC_SLOT_COUNT; slot++) {
-        struct ccc_label prefix = ccc_label("desc: %s cache:", ccc_slot_names[slot]);
+    /* Up to Valgrind 3.5, LL was called L2. */
+    for (int name = 0; name <= CCC_SLOT_COUNT; name++) {
+        int slot = name < CCC_SLOT_COUNT ? name : CCC_LL;
+        struct ccc_label prefix =
+            ccc_label("desc: %s cache:", name == slot ? ccc_slot_names[slot] : "L2");
         const char *size = line + strlen(prefix.text), *comma = memrchr(line, ',', length);
 
         if (!comma || strncmp(line, prefix.text, strlen(prefix.text)) != 0)

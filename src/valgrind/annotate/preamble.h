@@ -2,7 +2,8 @@
 #ifndef CCC_VALGRIND_ANNOTATE_PREAMBLE_H
 #define CCC_VALGRIND_ANNOTATE_PREAMBLE_H
 
-#include "emit/valgrind.h"
+#include "base/label.h"
+#include "model/slot.h"
 
 /* Whether the core has any latency or instruction cost to write. */
 bool ccc_has_costs(const struct ccc_core *core);

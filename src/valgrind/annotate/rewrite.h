@@ -1,12 +1,13 @@
-/* One pass over a Cachegrind or Callgrind profile, which header.c and body.c share. */
+/* The state of one pass over a Cachegrind or Callgrind profile. */
 #ifndef CCC_VALGRIND_ANNOTATE_REWRITE_H
 #define CCC_VALGRIND_ANNOTATE_REWRITE_H
 
-#include "valgrind/annotate/annotate.h"
-#include "valgrind/annotate/writer.h"
+#include <string.h>
 
-#define CCC_MAX_EVENT_COLUMNS 64
-#define CCC_ESTIMATE_COLUMN "EstPs"
+#include "valgrind/annotate/lines.h"
+#include "valgrind/annotate/weights.h"
+
+#define CCC_MAX_COLUMNS 63
 
 enum ccc_section {
     CCC_FIRST_LINE,
@@ -17,51 +18,47 @@ enum ccc_section {
 };
 
 struct ccc_rewrite {
-    const char *path;
-    const struct ccc_annotation *annotation;
-    struct ccc_report *report;
-    struct ccc_writer *writer;    /* NULL in a pass that only learns the weights */
-    struct ccc_summary *summary;  /* may be NULL */
-    struct ccc_cost_model *model; /* NULL if there is to be no estimate */
-    bool linear;                  /* the model is final, and its weights are the whole cost */
-    const char *last_line;        /* of the file, where the totals are */
+    struct ccc_lines in;
+    FILE *out;
+    const struct ccc_core *core;
+    const uint64_t *weights; /* by class; NULL if there is to be no estimate */
 
-    bool callgrind;
     enum ccc_section section;
-    long line_number;
-    long lines_left; /* of the body, after which the pass ends early */
+    bool callgrind;
+    bool needs_totals; /* Valgrind always writes them, though Callgrind's format does not insist */
     bool costs_written;
-    bool event_titled;
+    bool foreign_events;   /* some "events:" line had no Ir */
     bool foreign_geometry; /* a simulated cache differs from the configuration's */
+    bool counts_misses;
 
     size_t position_count;
     size_t column_count; /* of the stock columns */
     bool had_estimate;
-    size_t columns[CCC_EVENT_COUNT]; /* of each event; CCC_MAX_EVENT_COLUMNS if absent */
-    uint64_t weights[CCC_MAX_EVENT_COLUMNS + 1];
+    enum ccc_event_class classes[CCC_MAX_COLUMNS];
+    uint64_t column_weights[CCC_MAX_COLUMNS];
 
-    bool inclusive_next; /* the next costs are those of a call */
-    struct ccc_function *function;
-    uint64_t sums[CCC_MAX_EVENT_COLUMNS + 1]; /* self costs of this part */
-    uint64_t estimate;                        /* likewise */
-    uint64_t totals[CCC_EVENT_COUNT];         /* self costs of the finished parts */
-    uint64_t stated[CCC_EVENT_COUNT];         /* by the last line */
-    uint64_t adjustments[CCC_EVENT_COUNT];    /* two's complement */
+    bool inclusive_next;                /* the next costs are those of a call */
+    uint64_t sums[CCC_MAX_COLUMNS];     /* self costs of this part */
+    uint64_t estimate[CCC_CLASS_COUNT]; /* of the finished parts */
 };
 
-/* Fails with the file and line before the cause. */
-bool ccc_refuse_line(const struct ccc_rewrite *rewrite, const char *cause);
+static inline bool ccc_line_starts(const struct ccc_rewrite *rewrite, const char *prefix)
+{
+    return strncmp(rewrite->in.text, prefix, strlen(prefix)) == 0;
+}
 
-/* Handles a line outside the body. `end` is its newline. */
-bool ccc_rewrite_header_line(struct ccc_rewrite *rewrite, const char *line, const char *end);
+/* Ends an output line as the input's ends. */
+static inline void ccc_end_line(const struct ccc_rewrite *rewrite)
+{
+    if (*rewrite->in.ending == '\r')
+        putc_unlocked('\r', rewrite->out);
+    putc_unlocked('\n', rewrite->out);
+}
 
-/* Fits the model and the weights to the columns that the header has just named. */
-void ccc_rewrite_start_body(struct ccc_rewrite *rewrite);
+/* In header.c: handles the current line, which is outside the body. */
+bool ccc_rewrite_header_line(struct ccc_rewrite *rewrite);
 
-/* Moves the sums into the totals. */
-void ccc_rewrite_finish_part(struct ccc_rewrite *rewrite);
-
-/* Handles lines until the reader's end or the body's. */
-bool ccc_rewrite_body(struct ccc_rewrite *rewrite, struct ccc_reader *reader);
+/* In body.c: handles the current line, which is inside. */
+bool ccc_rewrite_body_line(struct ccc_rewrite *rewrite);
 
 #endif

@@ -7,7 +7,7 @@
 #include "base/report.h"
 
 struct ccc_launch {
-    const char *default_tool; /* NULL leaves it to Valgrind */
+    const char *default_tool; /* NULL for the stand-in, which leaves it to Valgrind */
     const char *config;       /* may be NULL */
     int cpu;
     bool estimate;
@@ -18,8 +18,8 @@ struct ccc_launch {
 size_t ccc_option_count(char *const *arguments);
 
 /*
- * Returns the program's exit status or dies of its signal. Any other tool, and a command without a
- * program, replaces this process with Valgrind. -1 with an error in the report.
+ * Returns the program's exit status or dies of its signal. Any other tool, a harness, and a command
+ * without a program replace this process with Valgrind. -1 with an error in the report.
  */
 int ccc_launch(const struct ccc_launch *launch, struct ccc_report *report);
 

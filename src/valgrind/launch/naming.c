@@ -3,137 +3,96 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#define GLOB_SPECIALS "\\*?["
-#define REGEX_SPECIALS "\\*?[.^$+(){}|"
+#include "base/file.h"
+#include "base/label.h"
 
-static void put_literal(FILE *out, const char *specials, const char *text, size_t length)
+/* Linux allows arguments and variables three quarters of an 8 MiB stack. */
+#define LARGEST_ENVIRONMENT ((size_t)6 << 20)
+
+static void put_literal(FILE *out, const char *text)
 {
-    for (size_t i = 0; i < length; i++)
-        fprintf(out, strchr(specials, text[i]) ? "\\%c" : "%c", text[i]);
+    for (; *text; text++)
+        fprintf(out, *text == '%' ? "%%%c" : "%c", *text);
 }
 
-/* One character or % sequence of the option's value. */
-struct piece {
-    char kind;        /* 'p' for the process, 'n' for a counter, 'q' for a variable, else 0 */
-    const char *text; /* of a character or variable; empty if the variable is not set */
-    size_t length;
-};
-
-/* Moves past the piece. */
-static struct piece take_piece(const char **cursor)
+static void put_variable(FILE *out, pid_t pid, const char *name, size_t length)
 {
-    const char *at = *cursor;
+    size_t size = 0;
+    char *all = ccc_read_whole_file(ccc_label("/proc/%d/environ", pid).text, LARGEST_ENVIRONMENT,
+                                    &size, &(struct ccc_report){0});
 
-    if (at[0] == '%' && (at[1] == 'p' || at[1] == 'n')) {
-        *cursor += 2;
-        return (struct piece){at[1], "", 0};
+    for (const char *at = all; all && memchr(at, '\0', size - (size_t)(at - all));
+         at += strlen(at) + 1) {
+        if (strncmp(at, name, length) == 0 && at[length] == '=') {
+            put_literal(out, at + length + 1);
+            break;
+        }
     }
-    if (strncmp(at, "%q{", 3) != 0) {
-        *cursor += at[0] == '%' && at[1] == '%' ? 2 : 1;
-        return (struct piece){0, at, 1};
-    }
-
-    size_t length = strcspn(at + 3, "}");
-    char *name = strndup(at + 3, length);
-    const char *value = name ? getenv(name) : NULL;
-
-    free(name);
-    *cursor += 3 + length + (at[3 + length] == '}');
-    return (struct piece){'q', value ? value : "", value ? strlen(value) : 0};
+    free(all);
 }
 
-/* Writes the option's value as a pattern for glob(3), or as a regular expression. */
-static char *translate(const struct ccc_settings *settings, bool as_glob, bool *has_pid)
+char *ccc_place_of(const char *option, pid_t pid)
 {
-    const char *specials = as_glob ? GLOB_SPECIALS : REGEX_SPECIALS;
-    /* A traced child has an environment of its own, as a rank of an MPI job does. */
-    bool variables_differ = settings->trace_children && strstr(settings->out_file, "%p");
-    char *pattern = NULL;
+    char folder[PATH_MAX] = "", *name = NULL, *place = NULL;
     size_t size;
-    FILE *out = open_memstream(&pattern, &size);
+    FILE *out = open_memstream(&name, &size);
 
     if (!out)
         return NULL;
-    *has_pid = false;
-    fputs(as_glob ? "" : "^", out);
-    for (const char *at = settings->out_file; *at;) {
-        struct piece piece = take_piece(&at);
-
-        *has_pid |= piece.kind == 'p';
-        if (piece.kind == 'p' || piece.kind == 'n')
-            fputs(as_glob ? "[0-9]*" : piece.kind == 'p' ? "([0-9]+)" : "[0-9]+", out);
-        else if (piece.kind == 'q' && variables_differ && !strchr(piece.text, '/'))
-            fputs(as_glob ? "*" : "[^/]*", out);
-        else
-            put_literal(out, specials, piece.text, piece.length);
+    for (const char *at = option; *at; at++) {
+        if (strncmp(at, "%q{", 3) == 0 && strchr(at, '}')) {
+            put_variable(out, pid ? pid : getpid(), at + 3, strcspn(at + 3, "}"));
+            at = strchr(at, '}');
+        } else if (fputc(*at, out) == '%' && at[1]) {
+            fputc(*++at, out);
+        }
     }
-    /* Callgrind appends the numbers of the part and of the thread. */
-    if (strcmp(settings->tool, "callgrind") == 0)
-        fputs(as_glob ? "*" : "(\\.[0-9]+)?(-[0-9]+)?", out);
-    fputs(as_glob ? "" : "$", out);
-    fclose(out);
-    return pattern;
+    if (fclose(out) != 0 || *name == '/' || !pid)
+        return name;
+    if (readlink(ccc_label("/proc/%d/cwd", pid).text, folder, sizeof folder - 1) > 0 &&
+        (out = open_memstream(&place, &size))) {
+        put_literal(out, folder);
+        fprintf(out, "/%s", name);
+        fclose(out);
+    }
+    free(name);
+    return place;
 }
 
-void ccc_name_profile(const struct ccc_settings *settings, pid_t pid, char path[PATH_MAX])
+/* Fills in %p and %n, and escapes the characters in `special`. */
+static void expand(const char *place, const char *pid, const char *count, const char *special,
+                   char path[PATH_MAX])
 {
+    size_t used = 0;
+
     *path = '\0';
-    for (const char *at = settings->out_file; *at;) {
-        struct piece piece = take_piece(&at);
-        size_t used = strlen(path);
+    for (const char *at = place; *at && used < PATH_MAX; at++) {
+        bool sequence = *at == '%' && at[1] && *++at != '%';
 
-        if (piece.kind == 'p' || piece.kind == 'n')
-            snprintf(path + used, PATH_MAX - used, "%d", piece.kind == 'p' ? pid : 1);
+        if (sequence)
+            used += (size_t)snprintf(path + used, PATH_MAX - used, "%s", *at == 'p' ? pid : count);
         else
-            snprintf(path + used, PATH_MAX - used, "%.*s", (int)piece.length, piece.text);
+            used += (size_t)snprintf(path + used, PATH_MAX - used,
+                                     strchr(special, *at) ? "\\%c" : "%c", *at);
     }
 }
 
-bool ccc_naming_open(struct ccc_naming *naming, const struct ccc_settings *settings)
+void ccc_name_profile(const char *place, pid_t pid, char path[PATH_MAX])
 {
-    char *expression = translate(settings, false, &naming->has_pid);
-
-    naming->wildcard = translate(settings, true, &naming->has_pid);
-    bool done =
-        expression && naming->wildcard && regcomp(&naming->exact, expression, REG_EXTENDED) == 0;
-
-    free(expression);
-    if (!done)
-        free(naming->wildcard);
-    return done;
+    expand(place, ccc_label("%d", pid).text, "1", "", path);
 }
 
-void ccc_naming_close(struct ccc_naming *naming)
+/* %n counts the names that one process has expanded, which are a few. */
+void ccc_list_profiles(const char *place, pid_t pid, bool suffixes, glob_t *list)
 {
-    regfree(&naming->exact);
-    free(naming->wildcard);
-}
+    char pattern[PATH_MAX + 1];
 
-void ccc_naming_list(const struct ccc_naming *naming, const char *folder, glob_t *list)
-{
-    char *pattern = NULL;
-    size_t size;
-    FILE *out = open_memstream(&pattern, &size);
-
+    expand(place, pid == CCC_ANY_PID ? "[0-9]*" : ccc_label("%d", pid).text, "[0-9]", "\\*?[",
+           pattern);
+    if (suffixes)
+        memcpy(pattern + strlen(pattern), "*", 2);
     *list = (glob_t){0};
-    if (!out)
-        return;
-    if (folder) {
-        put_literal(out, GLOB_SPECIALS, folder, strlen(folder));
-        fputc('/', out);
-    }
-    fputs(naming->wildcard, out);
-    if (fclose(out) == 0)
-        glob(pattern, 0, NULL, list);
-    free(pattern);
-}
-
-pid_t ccc_naming_owner(const struct ccc_naming *naming, const char *name)
-{
-    regmatch_t groups[2];
-
-    if (regexec(&naming->exact, name, 2, groups, 0) != 0)
-        return -1;
-    return naming->has_pid ? (pid_t)(strtoul(name + groups[1].rm_so, NULL, 10) & INT_MAX) : 0;
+    glob(pattern, 0, NULL, list);
 }

@@ -1,177 +1,299 @@
 #include "valgrind/launch/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/inotify.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/*
- * A signal sent to our process group, as by Ctrl-C, reaches the child by itself and must not be
- * passed on. Nothing in a signal says how it was addressed, so a witness stands in the group: if it
- * got the signal too, the group did. The kernel signals younger members first.
- */
-struct witness {
-    pid_t pid;
-    int socket;
+#include "base/count.h"
+#include "base/file.h"
+#include "base/label.h"
+
+/* Another name than ours, so that `pkill cpucacheconfig` does not look like a group's signal. */
+#define KEEPER_NAME "profile-keeper"
+#define TICK_MS 1000
+#define EXITED_WITH_1 0x100
+
+/* From the keeper to the launcher, which sends signal numbers back. */
+struct news {
+    int status;
+    int keeper_stays;
 };
 
-void ccc_let_go_of(int descriptor)
+struct keeper {
+    struct ccc_job *job;
+    int launcher, children, folder; /* a socket, a signalfd and an inotify instance */
+    bool root_ended;
+};
+
+bool ccc_job_open(struct ccc_job *job, struct ccc_report *report)
+{
+    const char *parent = getenv("TMPDIR");
+
+    /* Valgrind would expand a % in the name, and take a relative one from each child's folder. */
+    parent = parent && *parent == '/' && !strchr(parent, '%') ? parent : "/tmp";
+    snprintf(job->folder, sizeof job->folder, "%s/cpucacheconfig-XXXXXX", parent);
+    return (mkdtemp(job->folder) && chmod(job->folder, 01733) == 0) ||
+           ccc_fail(report, "cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+void ccc_job_abandon(const struct ccc_job *job)
+{
+    DIR *folder = opendir(job->folder);
+
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    rmdir(job->folder);
+}
+
+/* The other end of a pipe must see it when the command closes its own copy. */
+static void let_go_of(int first, int last)
 {
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    DIR *open_ones = opendir("/proc/self/fd");
 
-    if (nothing != descriptor && nothing >= 0) {
-        dup2(nothing, descriptor);
-        close(nothing);
+    for (const struct dirent *entry; open_ones && (entry = readdir(open_ones));) {
+        int number = (int)strtol(entry->d_name, NULL, 10);
+
+        if (number >= first && number <= last && fcntl(number, F_GETFD) == 0)
+            dup2(nothing, number);
+    }
+    if (open_ones)
+        closedir(open_ones);
+    close(nothing);
+}
+
+static sigset_t only(int number)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    return set;
+}
+
+/*
+ * A signal sent to our process group, as by Ctrl-C, reaches the root by itself. Nothing in a signal
+ * says how it was addressed, but if the keeper got it too, the group did: the kernel signals
+ * younger members first.
+ */
+static void pass_signal_on(struct keeper *keeper)
+{
+    int number;
+
+    if (read(keeper->launcher, &number, sizeof number) != sizeof number) {
+        number = SIGKILL;
+        keeper->launcher = -1;
+    }
+
+    sigset_t asked = only(number);
+    if (sigtimedwait(&asked, NULL, &(struct timespec){0}) < 0 ||
+        getpgid(keeper->job->root) != getpgrp())
+        kill(keeper->job->root, number);
+}
+
+static void read_new_names(const struct keeper *keeper)
+{
+    _Alignas(struct inotify_event) char events[4096];
+
+    for (ssize_t length; (length = read(keeper->folder, events, sizeof events)) > 0;) {
+        for (const char *at = events; at < events + length;) {
+            const struct inotify_event *event = (const void *)at;
+
+            if (event->len)
+                keeper->job->created(keeper->job, event->name);
+            at += sizeof *event + event->len;
+        }
     }
 }
 
-static void die_with(pid_t parent)
+static void end_root(struct keeper *keeper, int status, bool others_run)
 {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != parent)
-        _exit(1);
-}
-
-static _Noreturn void testify(int socket)
-{
-    unsigned char number;
-
-    prctl(PR_SET_NAME, "signal-witness"); /* so that `pkill cpucacheconfig` is not a group */
-    while (read(socket, &number, 1) == 1) {
-        sigset_t asked;
-
-        sigemptyset(&asked);
-        sigaddset(&asked, number);
-        number = sigtimedwait(&asked, NULL, &(struct timespec){0}) > 0;
-        if (write(socket, &number, 1) != 1)
-            break;
+    if (!keeper->job->ended(keeper->job, status, others_run) && status == 0)
+        status = EXITED_WITH_1;
+    if (others_run) {
+        setsid();
+        let_go_of(0, INT_MAX);
     }
-    _exit(0);
+    send(keeper->launcher, &(struct news){status, others_run}, sizeof(struct news), MSG_NOSIGNAL);
+    keeper->launcher = -1;
+    keeper->root_ended = true;
 }
 
-static struct witness start_witness(void)
+/* Returns whether any descendant is left. */
+static bool reap(struct keeper *keeper)
 {
-    pid_t parent = getpid();
-    int ends[2];
+    struct signalfd_siginfo ignored;
+    int status, root_status = -1;
+    pid_t pid;
 
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return (struct witness){-1, -1};
-
-    pid_t pid = fork();
-    if (pid == 0) {
-        die_with(parent);
-        close(ends[0]);
-        testify(ends[1]);
+    if (read(keeper->children, &ignored, sizeof ignored) < 0)
+        return true;
+    while ((pid = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {
+        if (pid != keeper->job->root || keeper->root_ended)
+            continue;
+        if (!WIFSTOPPED(status))
+            root_status = status;
+        else if (WSTOPSIG(status) !=
+                 SIGSTOP) /* whoever sent that would not continue the launcher */
+            send(keeper->launcher, &(struct news){status, true}, sizeof(struct news), MSG_NOSIGNAL);
     }
-    close(ends[1]);
-    return (struct witness){pid, ends[0]};
+    read_new_names(keeper);
+    if (root_status >= 0)
+        end_root(keeper, root_status, pid == 0);
+    else if (keeper->root_ended && keeper->job->orphan_ended)
+        keeper->job->orphan_ended(keeper->job);
+    return pid == 0;
 }
 
-static bool reached_group(const struct witness *witness, int signal)
+static void watch(struct keeper *keeper)
 {
-    unsigned char number = (unsigned char)signal;
+    for (;;) {
+        struct pollfd ready[] = {{keeper->folder, POLLIN, 0},
+                                 {keeper->launcher, POLLIN, 0},
+                                 {keeper->children, POLLIN, 0}};
+        bool ticks = keeper->job->tick && !keeper->root_ended;
 
-    if (signal == SIGCONT && witness->pid > 0)
-        return false; /* a second one is harmless, and the witness may be stopped */
-    return send(witness->socket, &number, 1, MSG_NOSIGNAL) == 1 &&
-           read(witness->socket, &number, 1) == 1 && number;
+        if (poll(ready, CCC_COUNT(ready), ticks ? TICK_MS : -1) == 0)
+            keeper->job->tick(keeper->job);
+        if (ready[0].revents)
+            read_new_names(keeper);
+        if (ready[1].revents)
+            pass_signal_on(keeper);
+        if (ready[2].revents && !reap(keeper))
+            return;
+    }
+}
+
+static _Noreturn void keep(struct ccc_job *job, int launcher, const sigset_t *mask,
+                           const struct sigaction *on_child)
+{
+    sigset_t child = only(SIGCHLD);
+    struct keeper keeper = {job, launcher, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK),
+                            job->created ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1, false};
+    pid_t self = getpid();
+
+    if (job->created && inotify_add_watch(keeper.folder, job->folder, IN_OPEN) < 0)
+        fprintf(stderr, "cpucacheconfig: cannot follow child processes: %s\n", strerror(errno));
+    prctl(PR_SET_NAME, KEEPER_NAME);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    job->root = keeper.children < 0 ? -1 : fork();
+    if (job->root == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == self) {
+        sigaction(SIGCHLD, on_child, NULL);
+        sigprocmask(SIG_SETMASK, mask, NULL);
+        execv(*job->line, job->line);
+    }
+    if (job->root > 0) {
+        let_go_of(STDIN_FILENO, STDOUT_FILENO);
+        watch(&keeper);
+    } else {
+        fprintf(stderr, "cpucacheconfig: cannot start %s: %s\n", *job->line, strerror(errno));
+    }
+    if (job->root != 0)
+        ccc_job_abandon(job);
+    _exit(job->root > 0 ? 0 : 126);
 }
 
 static void raise_with_default_action(int number)
 {
-    sigset_t only;
+    sigset_t set = only(number);
 
-    sigemptyset(&only);
-    sigaddset(&only, number);
     signal(number, SIG_DFL);
     raise(number);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    sigprocmask(SIG_BLOCK, &set, NULL);
 }
 
-/* Reaps orphans and mirrors a stop from the terminal. Returns whether the root has ended. */
-static bool reap(struct ccc_family *family, const struct witness *witness, int *status)
+/* Returns the root's wait status. */
+static int mirror(pid_t keeper, int socket, int signals)
 {
-    for (;;) {
-        siginfo_t event = {0};
+    struct news news = {0};
 
-        if (waitid(P_ALL, 0, &event, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) != 0 || !event.si_pid)
-            return false;
-        if (event.si_pid == family->root && event.si_code != CLD_STOPPED)
-            ccc_family_note_root_ending(family);
-        else if (event.si_pid != family->root && event.si_pid != witness->pid)
-            family->forked = true;
-        if (waitpid(event.si_pid, status, WUNTRACED | WNOHANG) != family->root)
+    for (;;) {
+        struct pollfd ready[] = {{signals, POLLIN, 0}, {socket, POLLIN, 0}};
+        struct signalfd_siginfo info;
+
+        poll(ready, CCC_COUNT(ready), -1);
+        if (ready[0].revents && read(signals, &info, sizeof info) > 0 && info.ssi_signo != SIGCHLD)
+            send(socket, &info.ssi_signo, sizeof info.ssi_signo, MSG_NOSIGNAL);
+        if (!ready[1].revents)
             continue;
-        if (!WIFSTOPPED(*status))
-            return true;
-        /* Whoever sent SIGSTOP to the child alone would not continue us. */
-        if (WSTOPSIG(*status) != SIGSTOP)
-            raise_with_default_action(WSTOPSIG(*status));
-    }
-}
-
-static void supervise(const sigset_t *signals, bool watch, struct ccc_family *family, int *status)
-{
-    /* The other ends of pipes must see it when the child closes these. */
-    ccc_let_go_of(STDIN_FILENO);
-    ccc_let_go_of(STDOUT_FILENO);
-
-    struct witness witness = start_witness();
-    for (;;) {
-        siginfo_t info;
-        int number = sigtimedwait(signals, &info, watch ? &ccc_family_interval : NULL);
-
-        if (number == SIGCHLD && reap(family, &witness, status))
+        if (read(socket, &news, sizeof news) != sizeof news)
+            return waitpid(keeper, &news.status, 0) > 0 ? news.status : EXITED_WITH_1;
+        if (!WIFSTOPPED(news.status))
             break;
-        if (number > 0 && number != SIGCHLD &&
-            (!reached_group(&witness, number) || getpgid(family->root) != getpgrp()))
-            kill(family->root, number);
-        if (watch)
-            ccc_family_refresh(family);
+        raise_with_default_action(WSTOPSIG(news.status));
     }
-    if (witness.pid > 0 && kill(witness.pid, SIGKILL) == 0)
-        waitpid(witness.pid, NULL, 0);
-    if (witness.socket >= 0)
-        close(witness.socket);
+    if (!news.keeper_stays)
+        waitpid(keeper, NULL, 0); /* which adds its CPU time to ours */
+    return news.status;
 }
 
-bool ccc_run_child(const char *path, char *const *arguments, bool watch, struct ccc_family *family,
-                   int *status, struct ccc_report *report)
+int ccc_job_run(struct ccc_job *job, struct ccc_report *report)
 {
     struct sigaction on_child;
     sigset_t all, before;
-    pid_t parent = getpid();
+    int ends[2], signals;
+    pid_t keeper = -1;
 
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
-    prctl(PR_SET_CHILD_SUBREAPER, 1); /* an orphan may still write a profile */
-    family->root = fork();
-    if (family->root < 0)
-        return ccc_fail(report, "cannot start %s: %s", path, strerror(errno));
-    if (family->root == 0) {
-        die_with(parent);
-        sigaction(SIGCHLD, &on_child, NULL);
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        execv(path, arguments);
-        fprintf(stderr, "cpucacheconfig: cannot start %s: %s\n", path, strerror(errno));
-        _exit(1);
+    if ((signals = signalfd(-1, &all, SFD_CLOEXEC)) < 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (keeper = fork()) < 0) {
+        ccc_fail(report, "cannot start %s: %s", *job->line, strerror(errno));
+        ccc_job_abandon(job);
+        return -1;
     }
-    supervise(&all, watch, family, status);
-    return true;
-}
+    close(ends[keeper != 0]);
+    if (keeper == 0)
+        keep(job, ends[1], &before, &on_child);
+    let_go_of(STDIN_FILENO, STDOUT_FILENO);
 
-int ccc_end_like(int status)
-{
+    int status = mirror(keeper, ends[0], signals);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a core of ours would hide the program's */
     raise_with_default_action(WTERMSIG(status));
     return 128 + WTERMSIG(status);
+}
+
+/* The kernel lists children from the oldest on. */
+static pid_t first_child(pid_t parent)
+{
+    FILE *list = fopen(ccc_label("/proc/%d/task/%d/children", parent, parent).text, "re");
+    char first[16] = "";
+
+    if (!list)
+        return 0;
+
+    pid_t child = fgets(first, sizeof first, list) ? (pid_t)strtol(first, NULL, 10) : 0;
+    fclose(list);
+    return child;
+}
+
+pid_t ccc_root_of(pid_t launcher)
+{
+    pid_t keeper = first_child(launcher);
+    char name[32];
+
+    return ccc_read_small_file(AT_FDCWD, ccc_label("/proc/%d/comm", keeper).text, name,
+                               sizeof name) &&
+                   strcmp(name, KEEPER_NAME) == 0
+               ? first_child(keeper)
+               : launcher;
 }

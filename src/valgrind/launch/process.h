@@ -1,21 +1,41 @@
-/* Runs a child so that, from outside, this process seems to be that child. */
+/* Runs a command so that, from outside, this process seems to be that command. */
 #ifndef CCC_VALGRIND_LAUNCH_PROCESS_H
 #define CCC_VALGRIND_LAUNCH_PROCESS_H
 
+#include <limits.h>
+#include <sys/types.h>
+
 #include "base/report.h"
-#include "valgrind/launch/family.h"
 
 /*
- * Starts the program, passes signals on to it, and waits. With `watch`, it looks at the family's
- * folders meanwhile. Lets go of our standard input and output, and leaves signals blocked.
+ * The command's parent is a keeper: a fork of ours that adopts its orphans, and stays until the
+ * last of them has ended. The functions run in the keeper.
  */
-bool ccc_run_child(const char *path, char *const *arguments, bool watch, struct ccc_family *family,
-                   int *status, struct ccc_report *report);
+struct ccc_job {
+    char **line;           /* the path of the program, then its arguments */
+    char folder[PATH_MAX]; /* private; the keeper removes it */
+    pid_t root;
 
-/* Points a descriptor at /dev/null. */
-void ccc_let_go_of(int descriptor);
+    /* A process has made a file of this name in the folder. May be NULL. */
+    void (*created)(struct ccc_job *job, const char *name);
+    /* Called every second while the root runs. May be NULL. */
+    void (*tick)(struct ccc_job *job);
+    /* The root has ended with this wait status. False turns its success into failure. */
+    bool (*ended)(struct ccc_job *job, int status, bool others_run);
+    /* A process that outlived the root has ended. May be NULL. */
+    void (*orphan_ended)(struct ccc_job *job);
+};
 
-/* Dies of the signal that killed the child, or returns its exit status. */
-int ccc_end_like(int status);
+/* Makes job->folder. Any user may add files, for a child may change its user, but not list them. */
+bool ccc_job_open(struct ccc_job *job, struct ccc_report *report);
+
+/* Removes the folder of a job that is not run after all. */
+void ccc_job_abandon(const struct ccc_job *job);
+
+/* Passes signals on, then returns the root's exit status or dies of its signal. -1 is an error. */
+int ccc_job_run(struct ccc_job *job, struct ccc_report *report);
+
+/* The root of the job that this process runs; `launcher` itself if it runs none. */
+pid_t ccc_root_of(pid_t launcher);
 
 #endif

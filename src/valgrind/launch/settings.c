@@ -1,5 +1,6 @@
 #include "valgrind/launch/settings.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,7 @@ static void read_option(const char *option, struct ccc_settings *settings)
 
     settings->verbosity += strcmp(option, "-v") == 0 || strcmp(option, "--verbose") == 0;
     settings->verbosity -= strcmp(option, "-q") == 0 || strcmp(option, "--quiet") == 0;
+    settings->only_prints |= strcmp(option, "-h") == 0;
     if (!name)
         return;
     /* With another tool's prefix, an option matches nothing below. */
@@ -71,8 +73,10 @@ static void read_option(const char *option, struct ccc_settings *settings)
         settings->has_cache_sim = true;
         settings->cache_sim_off = strcmp(value, "no") == 0;
     }
-    if (strcmp(settings->tool, "callgrind") == 0 && starts_callgrind_simulator(name))
+    if (settings->callgrind && starts_callgrind_simulator(name))
         settings->cache_sim_off = false;
+    if (after(name, "log-file=") || after(name, "log-socket=") || after(name, "log-fd="))
+        settings->logs_elsewhere = strcmp(name, "log-fd=2") != 0;
     settings->only_prints |= after(name, "help") || strcmp(name, "version") == 0;
     if ((value = after(name, "trace-children=")))
         settings->trace_children = strcmp(value, "yes") == 0;
@@ -80,13 +84,25 @@ static void read_option(const char *option, struct ccc_settings *settings)
         snprintf(settings->out_file, sizeof settings->out_file, "%s", value);
 }
 
-/* Valgrind splits at white space, and knows neither quotes nor comments. Frees the text. */
+/* Valgrind splits at white space outside quotes, and knows no comments. Frees the text. */
 static void read_words(char *text, struct ccc_settings *settings)
 {
-    char *rest = text;
+    char *end = text, quote = '\0';
 
-    for (const char *word; text && (word = strsep(&rest, " \t\n\v\f\r"));)
-        read_option(word, settings);
+    for (const char *at = text; text; at++) {
+        if (!*at || (!quote && isspace((unsigned char)*at))) {
+            bool last = !*at;
+
+            *end = '\0';
+            read_option(end = text, settings);
+            if (last)
+                break;
+        } else if (*at == '"' || *at == '\'') {
+            quote = (char)(*at == quote ? '\0' : *at);
+        } else {
+            *end++ = *at;
+        }
+    }
     free(text);
 }
 
@@ -114,15 +130,17 @@ void ccc_read_settings(const char *tool, char *const *options, size_t count,
     bool command_line_only = false;
     char here[PATH_MAX];
 
-    *settings = (struct ccc_settings){.tool = tool};
+    *settings = (struct ccc_settings){.tool = tool, .callgrind = strcmp(tool, "callgrind") == 0};
     snprintf(settings->out_file, sizeof settings->out_file, "%s.out.%%p", tool);
-    for (size_t i = 0; i < count; i++)
-        command_line_only |= strcmp(options[i], "--command-line-only=yes") == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (after(options[i], "--command-line-only="))
+            command_line_only = strcmp(options[i], "--command-line-only=yes") == 0;
+    }
     if (!command_line_only && home)
         read_rc_file(home, settings);
     if (!command_line_only && variable)
         read_words(strdup(variable), settings);
-    if (!command_line_only && !(home && getcwd(here, sizeof here) && strcmp(home, here) == 0))
+    if (!command_line_only && home && getcwd(here, sizeof here) && strcmp(home, here) != 0)
         read_rc_file(".", settings);
     for (size_t i = 0; i < count; i++)
         read_option(options[i], settings);

@@ -4,15 +4,17 @@
 
 #include <limits.h>
 
-#include "emit/valgrind.h"
+#include "model/slot.h"
 
 struct ccc_settings {
     const char *tool;
+    bool callgrind;
     bool has_cache[CCC_SLOT_COUNT];
     bool has_cache_sim, has_branch_sim, has_bus, has_chase;
     bool cache_sim_off;
     bool trace_children;
     bool only_prints;        /* its help or version */
+    bool logs_elsewhere;     /* than on standard error */
     int verbosity;           /* below 0 after -q */
     char out_file[PATH_MAX]; /* with its % sequences */
 };
