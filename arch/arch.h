@@ -2,11 +2,14 @@
 #ifndef CCC_ARCH_H
 #define CCC_ARCH_H
 
-/* Operations that one round of each instruction kernel performs. */
-#define CCC_ARCH_ROUND 96
-
 /* The bandwidth kernels take a multiple of this many bytes, aligned to it. */
 #define CCC_ARCH_CHUNK 512
+
+/* Twice the largest window known. */
+#define CCC_ARCH_FILLER_LIMIT 2048
+#define CCC_ARCH_FILLER_STEP 8
+/* What ccc_arch_chase_apart() spends on a link besides filler: a load, tests and the loop. */
+#define CCC_ARCH_LINK_INSTRUCTIONS 12
 
 #ifndef __ASSEMBLER__
 
@@ -30,8 +33,6 @@ uint64_t ccc_arch_ticks(void);
 struct ccc_arch_kernels {
     /* Evicts the lines at base + offsets[i] from every cache. NULL where user code cannot. */
     void (*flush)(char *base, const uint32_t *offsets, size_t count);
-    /* CCC_ARCH_ROUND uncontended atomic additions a round. */
-    void (*atomic)(uint64_t rounds, uint64_t *counter);
     /* Read or write every byte, `laps` times, with the widest vectors. */
     void (*read)(char *start, size_t bytes, uint64_t laps);
     void (*write)(char *start, size_t bytes, uint64_t laps);
@@ -47,13 +48,12 @@ uintptr_t ccc_arch_chase(const char *base, uintptr_t link, uint64_t loads);
 /* Independent loads of one word every `stride` bytes; `loads` is a multiple of 8. */
 void ccc_arch_stream(const char *start, size_t stride, uint64_t loads, uint64_t laps);
 
-/* CCC_ARCH_ROUND register-to-register operations a round. */
-void ccc_arch_dependent_adds(uint64_t rounds);
-void ccc_arch_independent_adds(uint64_t rounds);
-void ccc_arch_dependent_multiplies(uint64_t rounds);
-
-/* CCC_ARCH_ROUND branches a round, each taken if `mask` meets a pseudo-random word from `seed`. */
-void ccc_arch_branches(uint64_t rounds, uint64_t mask, uint64_t seed);
+/*
+ * Follows two chains in turns, `loads` links in all, with `filler` independent adds after each
+ * load. The filler is a multiple of CCC_ARCH_FILLER_STEP below CCC_ARCH_FILLER_LIMIT.
+ */
+void ccc_arch_chase_apart(const char *base, uintptr_t first, uintptr_t second, uint64_t loads,
+                          uint64_t filler);
 
 #endif
 #endif

@@ -4,4 +4,5 @@ if get_option('arch') == 'auto'
   backend = backends.get(host_machine.cpu_family(), 'generic')
 endif
 
+library_sources += files('instructions.c')
 subdir(backend)

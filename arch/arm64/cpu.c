@@ -3,10 +3,10 @@
 #include <sys/prctl.h>
 
 #include "arch/arch.h"
+#include "arch/instructions.h"
 
+ccc_arch_kernel ccc_arm64_atomic_lse, ccc_arm64_atomic_exclusive;
 void ccc_arm64_flush(char *base, const uint32_t *offsets, size_t count);
-void ccc_arm64_atomic_lse(uint64_t rounds, uint64_t *counter);
-void ccc_arm64_atomic_exclusive(uint64_t rounds, uint64_t *counter);
 void ccc_arm64_read_neon(char *start, size_t bytes, uint64_t laps);
 void ccc_arm64_write_neon(char *start, size_t bytes, uint64_t laps);
 void ccc_arm64_read_sve(char *start, size_t bytes, uint64_t laps);
@@ -41,17 +41,22 @@ const char *ccc_arch_vectors_beyond_valgrind(void)
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)
 {
-    struct ccc_arch_kernels kernels = {ccc_arm64_flush, ccc_arm64_atomic_exclusive,
-                                       ccc_arm64_read_neon, ccc_arm64_write_neon};
+    struct ccc_arch_kernels kernels = {ccc_arm64_flush, ccc_arm64_read_neon, ccc_arm64_write_neon};
     int sve_bytes = prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK; /* all ones without SVE */
 
-    if (getauxval(AT_HWCAP) & HWCAP_ATOMICS)
-        kernels.atomic = ccc_arm64_atomic_lse;
     if (sve_bytes == 32 || sve_bytes == 64 || sve_bytes == 128) {
         kernels.read = ccc_arm64_read_sve;
         kernels.write = ccc_arm64_write_sve;
     }
     return kernels;
+}
+
+void ccc_arch_atomic_adds(uint64_t rounds, uint64_t *scratch)
+{
+    if (getauxval(AT_HWCAP) & HWCAP_ATOMICS)
+        ccc_arm64_atomic_lse(rounds, scratch);
+    else
+        ccc_arm64_atomic_exclusive(rounds, scratch);
 }
 
 /* An offset, because Apple's cores prefetch through anything that looks like a pointer. */

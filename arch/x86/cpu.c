@@ -3,7 +3,6 @@
 
 #include "arch/arch.h"
 
-void ccc_x86_atomic(uint64_t rounds, uint64_t *counter);
 void ccc_x86_clflush(char *base, const uint32_t *offsets, size_t count);
 void ccc_x86_clflushopt(char *base, const uint32_t *offsets, size_t count);
 void ccc_x86_read_sse(char *start, size_t bytes, uint64_t laps);
@@ -38,8 +37,7 @@ const char *ccc_arch_vectors_beyond_valgrind(void)
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)
 {
-    struct ccc_arch_kernels kernels = {ccc_x86_clflush, ccc_x86_atomic, ccc_x86_read_sse,
-                                       ccc_x86_write_sse};
+    struct ccc_arch_kernels kernels = {ccc_x86_clflush, ccc_x86_read_sse, ccc_x86_write_sse};
     unsigned eax, ebx, ecx, edx;
 
     if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ebx & bit_CLFLUSHOPT))

@@ -1,24 +1,6 @@
-/* The timed kernels for x86-64, System V calling convention. arch.h has their contracts. */
-#include <cet.h>
-
+/* The memory kernels for x86-64, System V calling convention. arch.h has their contracts. */
 #include "arch/arch.h"
-
-.macro function name
-    .globl \name
-    .hidden \name
-    .type \name, @function
-    .p2align 6
-\name:
-    _CET_ENDBR
-.endm
-
-/* Closes the loop at label 1. */
-.macro repeat_while counter
-    dec \counter
-    jnz 1b
-.endm
-
-    .text
+#include "arch/x86/macros.inc"
 
 function ccc_arch_ticks
     lfence
@@ -33,6 +15,25 @@ function ccc_arch_chase
     mov %rsi, %rax
 1:  mov (%rax), %rax
     repeat_while %rdx
+    ret
+
+/* Each bit of the filler count has a block of that many adds. */
+function ccc_arch_chase_apart
+1:  mov (%rsi), %rax
+    mov %rdx, %rsi
+    mov %rax, %rdx
+    .set size, CCC_ARCH_FILLER_STEP
+    .rept 8
+    test $size, %r8d
+    jz 2f
+    .rept size / 4
+    .irp r, edi, r9d, r10d, r11d
+    add %r8d, %\r
+    .endr
+    .endr
+2:  .set size, 2 * size
+    .endr
+    repeat_while %rcx
     ret
 
 function ccc_arch_stream
@@ -51,67 +52,6 @@ function ccc_arch_stream
     repeat_while %r10
     dec %rcx
     jnz 2b
-    ret
-
-/* Each sum feeds the next as its addend too: cores that fold constants cannot shorten this. */
-function ccc_arch_dependent_adds
-    mov %rdi, %rax
-    mov %rsp, %rdx
-1:  .rept CCC_ARCH_ROUND / 2
-    add %rdx, %rax
-    add %rax, %rdx
-    .endr
-    repeat_while %rdi
-    ret
-
-/* Twelve chains: more than any core has integer units. */
-function ccc_arch_independent_adds
-    .irp r, rbx, rbp, r12, r13, r14
-    push %\r
-    .endr
-    mov %rsp, %r14
-    .p2align 6
-1:  .rept CCC_ARCH_ROUND / 12
-    .irp r, eax, ebx, ecx, edx, esi, ebp, r8d, r9d, r10d, r11d, r12d, r13d
-    add %r14d, %\r
-    .endr
-    .endr
-    repeat_while %rdi
-    .irp r, r14, r13, r12, rbp, rbx
-    pop %\r
-    .endr
-    ret
-
-function ccc_arch_dependent_multiplies
-    mov $3, %eax
-1:  .rept CCC_ARCH_ROUND
-    imul %eax, %eax
-    .endr
-    repeat_while %rdi
-    ret
-
-/* Each branch tests the next bit of a word from a multiplicative generator. */
-function ccc_arch_branches
-    lea (%rdi,%rdi,2), %rdi
-    movabs $0xd1342543de82ef95, %rcx
-    or $1, %rdx
-1:  mov %rdx, %rax
-    imul %rcx, %rdx
-    .rept CCC_ARCH_ROUND / 3
-    add %rax, %rax
-    test %rsi, %rax
-    jnz 2f
-    nop
-2:
-    .endr
-    repeat_while %rdi
-    ret
-
-function ccc_x86_atomic
-    imul $CCC_ARCH_ROUND, %rdi
-    mov $1, %eax
-1:  lock xadd %rax, (%rsi)
-    repeat_while %rdi
     ret
 
 .macro flusher name, instruction
@@ -164,5 +104,3 @@ mover ccc_x86_read_avx, vmovaps, %ymm0, 32, 0
 mover ccc_x86_write_avx, vmovaps, %ymm0, 32, 1
 mover ccc_x86_read_avx512, vmovaps, %zmm0, 64, 0
 mover ccc_x86_write_avx512, vmovaps, %zmm0, 64, 1
-
-    .section .note.GNU-stack, "", @progbits

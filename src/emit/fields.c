@@ -110,6 +110,7 @@ const struct ccc_field ccc_transfer_fields[] = {
     {"to-cpu", "to CPU", CCC_INDEX, TRANSFER(to_cpu)},
     {"shared-level", "shared level", CCC_PLAIN, TRANSFER(shared_level)},
     {"latency-ps", "one-way latency", CCC_PICOSECONDS, TRANSFER(latency_ps)},
+    {"latency-max-ps", "highest one-way latency", CCC_PICOSECONDS, TRANSFER(latency_max_ps)},
     {0},
 };
 

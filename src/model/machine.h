@@ -121,6 +121,7 @@ struct ccc_transfer {
     int64_t from_cpu;     /* these two may be 0 */
     int64_t to_cpu;
     int64_t latency_ps;
+    int64_t latency_max_ps; /* if known, the time varies from latency_ps up to this */
 };
 
 /* Memory while every allowed CPU uses it. */

@@ -38,7 +38,8 @@ struct hardware {
     double opened_wall_ms;
     double opened_cpu_ms;
     double rested_ms;
-    uint64_t counter;
+    char *zeros;
+    size_t zero_pages;
 };
 
 static double clock_ms(clockid_t clock)
@@ -209,40 +210,74 @@ static double run_stream(struct ccc_rig *rig, const struct ccc_stream *stream)
     return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)strides;
 }
 
-static void compute(struct hardware *hardware, enum ccc_kernel kernel, uint64_t rounds,
-                    uint64_t seed)
-{
-    switch (kernel) {
-    case CCC_DEPENDENT_ADDS:
-        ccc_arch_dependent_adds(rounds);
-        break;
-    case CCC_INDEPENDENT_ADDS:
-        ccc_arch_independent_adds(rounds);
-        break;
-    case CCC_DEPENDENT_MULTIPLIES:
-        ccc_arch_dependent_multiplies(rounds);
-        break;
-    case CCC_STEADY_BRANCHES:
-        ccc_arch_branches(rounds, 0, seed);
-        break;
-    case CCC_RANDOM_BRANCHES:
-        ccc_arch_branches(rounds, UINT64_C(1) << 63, seed);
-        break;
-    case CCC_ATOMIC_ADDS:
-        hardware->kernels.atomic(rounds, &hardware->counter);
-        break;
-    }
-}
-
 static double run_kernel(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)
 {
-    struct hardware *hardware = (struct hardware *)rig;
-    uint64_t rounds = operations / CCC_ARCH_ROUND + 1;
+    _Alignas(CCC_ARCH_SCRATCH) uint64_t scratch[CCC_ARCH_SCRATCH / sizeof(uint64_t)] = {0};
+    ccc_arch_kernel *run = ccc_arch_instructions[kernel];
+    uint64_t each = kernel == CCC_SYSTEM_CALLS ? 1 : CCC_ARCH_ROUND;
+    uint64_t rounds = operations / each + 1;
 
-    compute(hardware, kernel, 1, 1); /* fetches the code */
+    run(1, scratch);               /* fetches the code */
+    scratch[0] = ccc_arch_ticks(); /* a new seed, so the branches cannot be learnt */
     uint64_t start = ccc_arch_ticks();
-    compute(hardware, kernel, rounds, start); /* a new seed, so the branches cannot be learnt */
-    return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)(rounds * CCC_ARCH_ROUND);
+    run(rounds, scratch);
+    return elapsed_ps((struct hardware *)rig, start, ccc_arch_ticks()) / (double)(rounds * each);
+}
+
+static double run_chase_apart(struct ccc_rig *rig, const struct ccc_chase *chase, size_t filler)
+{
+    struct hardware *hardware = (struct hardware *)rig;
+    uintptr_t first = ccc_arch_link(hardware->arena, chase->offsets[0]);
+    uintptr_t second = ccc_arch_link(hardware->arena, chase->offsets[chase->count / 2]);
+
+    lay_ring(hardware, chase);
+    ccc_arch_chase_apart(hardware->arena, first, second, chase->count,
+                         filler); /* trains branches */
+    hardware->kernels.flush(hardware->arena, chase->offsets, chase->count);
+    uint64_t start = ccc_arch_ticks();
+    ccc_arch_chase_apart(hardware->arena, first, second, chase->count, filler);
+    return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)chase->count;
+}
+
+/* Anonymous memory that is only read maps the kernel's one page of zeros. */
+static bool map_zeros(struct hardware *hardware, size_t pages)
+{
+    size_t page = hardware->rig.page_size;
+
+    if (!hardware->zeros) {
+        char *zeros =
+            mmap(NULL, CCC_WALK_PAGES * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+        if (zeros == MAP_FAILED)
+            return false;
+        madvise(zeros, CCC_WALK_PAGES * page, MADV_NOHUGEPAGE);
+        hardware->zeros = zeros;
+    }
+    if (pages > hardware->zero_pages) {
+#ifdef MADV_POPULATE_READ
+        madvise(hardware->zeros + hardware->zero_pages * page,
+                (pages - hardware->zero_pages) * page, MADV_POPULATE_READ);
+#endif
+        hardware->zero_pages = pages;
+    }
+    return true;
+}
+
+static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads)
+{
+    struct hardware *hardware = (struct hardware *)rig;
+    size_t page = rig->page_size, zero = 0;
+
+    if (!map_zeros(hardware, count))
+        return 0;
+    const volatile unsigned char *zeros = (unsigned char *)hardware->zeros;
+
+    for (size_t i = 0; i < count; i++)
+        (void)zeros[pages[i] * page];
+    uint64_t start = ccc_arch_ticks();
+    for (size_t i = 0; i < loads; i++)
+        zero = zeros[pages[i] * page + zero];
+    return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)loads;
 }
 
 static void rest(struct ccc_rig *rig)
@@ -308,7 +343,7 @@ static void calibrate(struct hardware *hardware)
         step = gap && gap < step ? gap : step;
     }
     for (int i = 0; i < 100000 && ccc_wall_ms() - start < CALIBRATION_MS; i++)
-        ccc_arch_dependent_adds(8);
+        ccc_arch_dependent_adds(8, &last);
     double end = read_both(&last);
 
     hardware->ps_per_tick = (end - start) * 1e9 / (double)(last - first);
@@ -351,6 +386,8 @@ struct ccc_rig *ccc_hardware_open(size_t arena_size)
     hardware->rig.chase = run_chase;
     hardware->rig.stream = run_stream;
     hardware->rig.compute = run_kernel;
+    hardware->rig.chase_apart = run_chase_apart;
+    hardware->rig.walk = run_walk;
     hardware->rig.rest = rest;
     hardware->rig.spent_ms = spent_ms;
     calibrate(hardware);
@@ -362,5 +399,7 @@ void ccc_hardware_close(struct ccc_rig *rig)
     struct hardware *hardware = (struct hardware *)rig;
 
     munmap(hardware->mapping, rig->arena_size + ARENA_ALIGNMENT);
+    if (hardware->zeros)
+        munmap(hardware->zeros, CCC_WALK_PAGES * rig->page_size);
     free(hardware);
 }

@@ -9,11 +9,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "arch/instructions.h"
+
 /* No system has smaller pages, so an aligned block is contiguous in physical memory. */
 #define CCC_BLOCK 4096U
 
 /* The most rings that one chase follows side by side. */
 #define CCC_MAX_RINGS 64
+
+/* Pages that a walk can visit: three times the largest TLB known. */
+#define CCC_WALK_PAGES 12288
 
 /* Dependent loads round a ring of distinct, 8-byte aligned offsets. */
 struct ccc_chase {
@@ -52,15 +57,6 @@ struct ccc_stream {
     size_t laps;
 };
 
-enum ccc_kernel {
-    CCC_DEPENDENT_ADDS,
-    CCC_INDEPENDENT_ADDS,
-    CCC_DEPENDENT_MULTIPLIES,
-    CCC_STEADY_BRANCHES,
-    CCC_RANDOM_BRANCHES, /* the same code, half of it mispredicted */
-    CCC_ATOMIC_ADDS,
-};
-
 struct ccc_rig {
     size_t arena_size;
     size_t page_size;
@@ -70,6 +66,15 @@ struct ccc_rig {
     double (*chase)(struct ccc_rig *rig, const struct ccc_chase *chase);    /* per load */
     double (*stream)(struct ccc_rig *rig, const struct ccc_stream *stream); /* per stride */
     double (*compute)(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations); /* each */
+
+    /* Per load, when the halves of a flushed ring are followed in turns with filler between. */
+    double (*chase_apart)(struct ccc_rig *rig, const struct ccc_chase *chase, size_t filler);
+
+    /*
+     * Per load, for dependent loads from these pages of a range apart from the arena, where every
+     * page maps the same memory. All are read once, and then the first `loads` are timed.
+     */
+    double (*walk)(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads);
 
     /* Sleeps for a moment. A host may wake the CPU on another core, whose SMT sibling is idle. */
     void (*rest)(struct ccc_rig *rig);

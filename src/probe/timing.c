@@ -5,7 +5,9 @@
 #include "arch/arch.h"
 #include "base/affinity.h"
 #include "probe/hardware.h"
+#include "probe/speed/overlap.h"
 #include "probe/speed/thorough.h"
+#include "probe/speed/tlbs.h"
 #include "probe/speed/transfer.h"
 #include "probe/survey.h"
 
@@ -24,9 +26,7 @@ static const struct {
     void (*run)(struct ccc_prober *prober, struct ccc_core *core);
 } thorough_steps[] = {
     {"latency curve", 0.05, ccc_measure_curve},
-    {"TLBs", 0.6, ccc_measure_tlbs},
     {"bandwidth", 0.75, ccc_measure_bandwidth},
-    {"memory parallelism", 0.95, ccc_measure_parallelism},
 };
 
 static void announce(const struct ccc_timing_request *request, const char *name, double done)
@@ -43,8 +43,8 @@ static void measure_transfers(const struct ccc_timing_request *request, struct c
         int64_t latency = ccc_rounded(ccc_transfer_ps(peer->cpu));
 
         if (ccc_known(latency))
-            core->transfers[core->transfer_count++] =
-                (struct ccc_transfer){peer->shared_level, request->cpu, peer->cpu, latency};
+            core->transfers[core->transfer_count++] = (struct ccc_transfer){
+                peer->shared_level, request->cpu, peer->cpu, latency, CCC_UNKNOWN};
     }
 }
 
@@ -71,6 +71,11 @@ static bool run_probes(const struct ccc_timing_request *request, struct ccc_core
     prober.patient = request->thorough;
     announce(request, "caches", 0);
     done = ccc_survey(&prober, request->declared, core, report);
+    if (done) {
+        ccc_time_tlbs(&prober, core);
+        ccc_time_window(&prober, core);
+        ccc_time_parallelism(&prober, core);
+    }
     for (size_t i = 0; done && request->thorough && i < CCC_COUNT(thorough_steps); i++) {
         announce(request, thorough_steps[i].name, thorough_steps[i].done);
         thorough_steps[i].run(&prober, core);

@@ -1,6 +1,5 @@
 """This machine. Only what noise cannot break is asserted."""
 import os
-import re
 from pathlib import Path
 
 from harness import EMULATED, FIXTURES, Case, cpus_of, geometry, native
@@ -63,23 +62,3 @@ class Live(Case):
         core, = self.json("show", "thorough.xml")["cores"]
         self.assertIn("read_mb_per_s", core["caches"][0])
         self.assertEqual(core["curve"][0]["size"], 4096)
-
-
-@native
-class Reuse(Case):
-    def kept(self, text, *options):
-        path = self.write("file.xml", text + "<!-- old -->")
-        self.call("--reuse", "--out", "file.xml", *options)
-        self.assert_valid("file.xml")
-        return path.read_text().endswith("<!-- old -->")
-
-    def test_only_a_complete_file_of_this_machine_is_kept(self):
-        current = self.call("--out", "-").stdout.replace(' disturbed="true"', "")
-        self.assertTrue(self.kept(current))
-        self.assertFalse(self.kept(current.replace("<core ", '<core disturbed="true" ')))
-        self.assertFalse(self.kept(current.replace('fingerprint="', 'fingerprint="0')))
-        self.assertFalse(self.kept(current.replace(",hwloc", "")))
-        self.assertFalse(self.kept(re.sub(' cycle-ps="[0-9]+"', "", current)))
-        self.assertFalse(self.kept(re.sub(' cpus="[^"]+"', ' cpus="8000"', current)))
-        self.assertFalse(self.kept(current[:200]))
-        self.assertFalse(self.kept(current, "--cpuid-dump", FIXTURES / "cpuid.txt"))

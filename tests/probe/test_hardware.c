@@ -25,7 +25,6 @@ Test(kernels, a_write_covers_its_range_and_no_more)
     struct ccc_arch_kernels kernels = ccc_arch_choose_kernels();
     _Alignas(CCC_ARCH_CHUNK) static uint64_t words[4 * CCC_ARCH_CHUNK / 8];
     size_t chunk = CCC_ARCH_CHUNK / 8;
-    uint64_t counter = 0;
 
     kernels.write((char *)(words + chunk), 2 * CCC_ARCH_CHUNK, 2);
     kernels.read((char *)words, sizeof words, 2);
@@ -33,8 +32,6 @@ Test(kernels, a_write_covers_its_range_and_no_more)
         kernels.flush((char *)words, (uint32_t[]){0, CCC_ARCH_CHUNK}, 2);
     for (size_t i = 0; i < 4 * chunk; i++)
         cr_assert_eq(words[i] != 0, i >= chunk && i < 3 * chunk, "word %zu", i);
-    kernels.atomic(1, &counter);
-    cr_expect_neq(counter, 0);
 }
 
 Test(rig, every_pattern_takes_a_positive_time)
@@ -48,7 +45,7 @@ Test(rig, every_pattern_takes_a_positive_time)
     cr_expect_gt(ccc_l1_sample(&prober), 0);
     if (rig->can_flush)
         cr_expect_gt(ccc_memory_sample(&prober, CCC_MAX_RINGS), 0);
-    for (int kernel = 0; kernel <= CCC_ATOMIC_ADDS; kernel++)
+    for (int kernel = 0; kernel < CCC_KERNEL_COUNT; kernel++)
         cr_expect_gt(rig->compute(rig, (enum ccc_kernel)kernel, 1000), 0);
     for (int motion = 0; motion <= CCC_WRITE; motion++)
         cr_expect_gt(rig->stream(rig, &(struct ccc_stream){(enum ccc_motion)motion, rig->arena_size,

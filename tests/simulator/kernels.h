@@ -5,7 +5,8 @@
 #include "core.h"
 #include "probe/rig.h"
 
-#define SIM_ISSUE_WIDTH 4
+#define SIM_ISSUE_WIDTH 4 /* of integer adds */
+#define SIM_WIDTH 6
 #define SIM_BRANCH_MISS_CYCLES 16
 #define SIM_ATOMIC_CYCLES 20
 

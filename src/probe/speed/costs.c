@@ -1,40 +1,88 @@
 #include "probe/speed/costs.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "probe/speed/calm.h"
 #include "probe/speed/latency.h"
 
-/* Each round takes every measurement, so that a disturbance spoils a little of each. */
-#define ROUNDS 15
-/* Samples in a round. A busy SMT sibling leaves latencies few quiet moments, so they get more. */
-#define SAMPLES 3
-#define LATENCY_SAMPLES 12
-/* Noise adds time, except to the branches, which are random, and to a rare slow clock reading. */
-#define QUIET 0.03
-#define TYPICAL 0.25
-/* A reference any slower than usual may have been disturbed, and would flatter its samples. */
-#define SLOWEST_REFERENCE 1.005
-/* Streams beyond L2 take up to a millisecond each. */
-#define OUTER_STREAMS 3
+/* CPU time to wait for calm. An idle core needs a tenth of it. */
+#define BUDGET_MS 40.0
+/* Calm samples of each quantity, one from each round, so that a burst of noise spoils few. */
+#define KEPT 7
+/* Noise adds time, but the best sample is partly luck. */
+#define TYPICAL 0.2
+#define PRIVATE_TRIES 4
+/* Within a run, the clock seldom falls further below its median. */
+#define SLOWEST_CLOCK 1.02
+/* The lowest contention is the one that this share of the samples beat: a few readings are flukes.
+ */
+#define FLUKES 0.02
+/* A host may wake a resting CPU beside another sibling, so even a calm run rests now and then. */
+#define ROUNDS_PER_REST 3
+/* A width that is no whole number suggests a sibling that never paused. Look this long for a pause.
+ */
+#define DOUBTFUL_ROUNDS 21
+/* No core starts more operations in a cycle. */
+#define WIDEST 16
 /* Long enough for a prefetcher to reach its pace. */
 #define MEMORY_STREAM ((size_t)512 << 10)
-/* Multiplies and L1 hits take whole cycles. A count further off than this means disturbance. */
-#define WHOLE_CYCLE_TOLERANCE 0.06
+/* Latencies and the width are whole numbers. A count further off than this is not one. */
+#define WHOLE_TOLERANCE 0.05
 /* A working set is this many times the level above, and at least 32 blocks, if there is room. */
 #define WIDE 3
 #define LEAST_WIDE ((size_t)128 << 10)
 
-/* Everything here scales with the core's clock. The first six are the rig's kernels. */
+/* The first quantities are the rig's kernels. */
 enum quantity {
-    L1_LATENCY = CCC_ATOMIC_ADDS + 1,
-    L1_STREAM,
+    L1_LATENCY = CCC_KERNEL_COUNT,
     L2_LATENCY,
-    L2_STREAM,
-    QUANTITIES,
+    MEMORY_STREAMING,
+    L1_STREAMING, /* and one more for each further level */
+};
+#define MOST_QUANTITIES (L1_STREAMING + CCC_MAX_LEVEL)
+#define NO_KERNEL (-1)
+
+struct sample {
+    double time_ps;
+    struct ccc_pace pace; /* infinite where there is no sample yet */
 };
 
-/* Guesses at cycles per operation of each kernel, used only to size a sample. */
-static const double kernel_cycles[] = {0.5, 0.2, 1.5, 2, 2, 10};
+/* The calmest samples of one quantity so far. */
+struct series {
+    struct sample kept[KEPT];
+    double last_ps;
+};
+
+struct costs {
+    struct ccc_prober *prober;
+    const struct ccc_core *core;
+    int count;
+    double multiply_ps; /* the median of all kept samples */
+    double lowest_contention;
+    struct series series[MOST_QUANTITIES];
+};
+
+static const struct {
+    int dependent;
+    int independent;
+    bool with_add; /* each link of the dependent chain has an add too */
+} kernels_of[CCC_OPERATION_COUNT] = {
+    [CCC_INTEGER_MULTIPLY] = {CCC_DEPENDENT_MULTIPLIES, CCC_INDEPENDENT_MULTIPLIES, false},
+    [CCC_INTEGER_DIVIDE] = {CCC_DEPENDENT_DIVIDES, CCC_INDEPENDENT_DIVIDES, false},
+    [CCC_FLOAT_ADD] = {CCC_DEPENDENT_FLOAT_ADDS, CCC_INDEPENDENT_FLOAT_ADDS, false},
+    [CCC_FLOAT_MULTIPLY] = {CCC_DEPENDENT_FLOAT_MULTIPLIES, CCC_INDEPENDENT_FLOAT_MULTIPLIES,
+                            false},
+    [CCC_FLOAT_DIVIDE] = {CCC_DEPENDENT_FLOAT_DIVIDES, CCC_INDEPENDENT_FLOAT_DIVIDES, false},
+    [CCC_FLOAT_SQRT] = {CCC_DEPENDENT_ROOTS, CCC_INDEPENDENT_ROOTS, false},
+    [CCC_VECTOR_ADD] = {CCC_DEPENDENT_VECTOR_ADDS, CCC_INDEPENDENT_VECTOR_ADDS, false},
+    [CCC_LOAD] = {NO_KERNEL, CCC_INDEPENDENT_LOADS, false},
+    [CCC_STORE] = {CCC_FORWARDED_STORES, CCC_INDEPENDENT_STORES, true},
+    [CCC_STACK_STORE] = {CCC_FORWARDED_STACK_STORES, NO_KERNEL, true},
+    [CCC_FLOAT_STORE] = {CCC_FORWARDED_FLOAT_STORES, CCC_INDEPENDENT_FLOAT_STORES, false},
+    [CCC_TAKEN_BRANCH] = {NO_KERNEL, CCC_TAKEN_BRANCHES, false},
+    [CCC_SYSTEM_CALL] = {CCC_SYSTEM_CALLS, NO_KERNEL, false},
+};
 
 static size_t capacity(const struct ccc_cache *cache)
 {
@@ -83,115 +131,242 @@ static double stream_sample(struct ccc_prober *prober, const struct ccc_core *co
     return prober->rig->stream(prober->rig, &stream);
 }
 
-/* In picoseconds; 0 if the core has no such thing. */
-static double sample(struct ccc_prober *prober, const struct ccc_core *core, int quantity)
-{
-    size_t bytes = ccc_working_set(prober, core, 2);
-
-    switch (quantity) {
-    case L1_LATENCY:
-        return ccc_l1_sample(prober);
-    case L1_STREAM:
-        return stream_sample(prober, core, 1);
-    case L2_LATENCY:
-        return bytes ? ccc_steady_sample(prober, bytes, CCC_SPARSE_TEETH) : 0;
-    case L2_STREAM:
-        return stream_sample(prober, core, 2);
-    default:
-        return prober->rig->compute(prober->rig, (enum ccc_kernel)quantity,
-                                    ccc_sample_size(prober, kernel_cycles[quantity]));
-    }
-}
-
-static int samples_of(int quantity)
-{
-    return quantity == L1_LATENCY || quantity == L2_LATENCY ? LATENCY_SAMPLES : SAMPLES;
-}
-
-/*
- * Times every quantity in multiplies, which leave the core so idle that an SMT sibling does not
- * delay them, and returns the time of one multiply.
- */
-static double time_in_multiplies(struct ccc_prober *prober, const struct ccc_core *core,
-                                 double result[QUANTITIES])
-{
-    double times[QUANTITIES][ROUNDS * LATENCY_SAMPLES], references[QUANTITIES][ROUNDS];
-    double multiplies[ROUNDS * QUANTITIES];
-
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int quantity = 0; quantity < QUANTITIES; quantity++) {
-            double multiply = INFINITY;
-
-            for (int i = 0; i < samples_of(quantity); i++) {
-                times[quantity][round * samples_of(quantity) + i] = sample(prober, core, quantity);
-                multiply = fmin(multiply, sample(prober, core, CCC_DEPENDENT_MULTIPLIES));
-            }
-            references[quantity][round] = multiplies[round * QUANTITIES + quantity] = multiply;
-        }
-    }
-
-    double usual = ccc_quantile(multiplies, CCC_COUNT(multiplies), 0.5);
-    for (int quantity = 0; quantity < QUANTITIES; quantity++) {
-        int samples = samples_of(quantity);
-
-        for (int i = 0; i < ROUNDS * samples; i++)
-            times[quantity][i] /=
-                fmin(references[quantity][i / samples], SLOWEST_REFERENCE * usual);
-        result[quantity] = ccc_quantile(times[quantity], ROUNDS * (size_t)samples,
-                                        quantity == CCC_RANDOM_BRANCHES ? TYPICAL : QUIET);
-    }
-    return usual;
-}
-
-static bool is_whole(double cycles)
-{
-    return fabs(cycles / fmax(round(cycles), 1) - 1) <= WHOLE_CYCLE_TOLERANCE;
-}
-
-static double nearly_whole(double cycles)
-{
-    return is_whole(cycles) ? fmax(round(cycles), 1) : cycles;
-}
-
-static void measure_outer_streams(struct ccc_prober *prober, struct ccc_core *core)
+static double memory_stream_sample(struct ccc_prober *prober, const struct ccc_core *core)
 {
     struct ccc_stream cold = {
         .bytes = MEMORY_STREAM, .stride = line_of(core, CCC_MAX_LEVEL), .flushed = true};
-    double samples[OUTER_STREAMS];
 
-    for (size_t level = 3; level <= core->cache_count; level++) {
-        for (int i = 0; i < OUTER_STREAMS; i++)
-            samples[i] = stream_sample(prober, core, (int)level);
-        core->caches[level - 1].speed.stream_ps =
-            ccc_rounded(ccc_quantile(samples, OUTER_STREAMS, 0));
+    return prober->rig->can_flush && cold.stride ? prober->rig->stream(prober->rig, &cold) : 0;
+}
+
+/* The sample before tells how many operations fill this one. */
+static double kernel_sample(struct ccc_prober *prober, enum ccc_kernel kernel, double *last_ps)
+{
+    struct ccc_rig *rig = prober->rig;
+    /* Which random branches are guessed right is chance, so it takes more of them. */
+    double length_ps = (kernel == CCC_RANDOM_BRANCHES ? 4 : 1) * prober->sample_ps;
+
+    if (*last_ps == 0)
+        *last_ps = rig->compute(rig, kernel, 1);
+    *last_ps = rig->compute(rig, kernel,
+                            (size_t)(length_ps / fmax(*last_ps, prober->cycle_ps / WIDEST)) + 1);
+    return *last_ps;
+}
+
+/* In picoseconds; 0 if the core has no such thing. */
+static double time_once(struct costs *costs, int quantity)
+{
+    struct ccc_prober *prober = costs->prober;
+
+    if (quantity < CCC_KERNEL_COUNT)
+        return kernel_sample(prober, (enum ccc_kernel)quantity, &costs->series[quantity].last_ps);
+    if (quantity == L1_LATENCY)
+        return ccc_l1_sample(prober);
+    if (quantity == L2_LATENCY)
+        return ccc_steady_sample(prober, ccc_working_set(prober, costs->core, 2), CCC_SPARSE_TEETH);
+    if (quantity == MEMORY_STREAMING)
+        return memory_stream_sample(prober, costs->core);
+    return stream_sample(prober, costs->core, quantity - L1_STREAMING + 1);
+}
+
+/* The outer streams empty L1 and L2, and any policy but LRU takes lines back slowly. */
+static double best_time(struct costs *costs, int quantity)
+{
+    bool private =
+        quantity == L2_LATENCY || quantity == L1_STREAMING || quantity == L1_STREAMING + 1;
+    double best = time_once(costs, quantity);
+
+    for (int i = 1; private && i < PRIVATE_TRIES; i++)
+        best = fmin(best, time_once(costs, quantity));
+    return best;
+}
+
+/* A chain of multiplies that was itself delayed would flatter its sample. */
+static struct ccc_pace pace_of(const struct costs *costs, const struct sample *sample)
+{
+    return (struct ccc_pace){fmin(sample->pace.multiply_ps, SLOWEST_CLOCK * costs->multiply_ps),
+                             sample->pace.add_ps};
+}
+
+static double contention_of(const struct costs *costs, const struct sample *sample)
+{
+    return isinf(sample->pace.add_ps) ? INFINITY : ccc_contention(pace_of(costs, sample));
+}
+
+static double multiply_of(const struct costs *costs, const struct sample *sample)
+{
+    (void)costs;
+    return sample->pace.multiply_ps;
+}
+
+static double quantile_of_all(const struct costs *costs,
+                              double (*value)(const struct costs *, const struct sample *),
+                              double fraction)
+{
+    double values[MOST_QUANTITIES * KEPT];
+    size_t count = (size_t)costs->count * KEPT;
+
+    for (size_t i = 0; i < count; i++)
+        values[i] = value(costs, &costs->series[i / KEPT].kept[i % KEPT]);
+    return ccc_quantile(values, count, fraction);
+}
+
+static struct sample *least_calm(struct costs *costs, int quantity)
+{
+    struct sample *kept = costs->series[quantity].kept, *worst = kept;
+
+    for (int i = 1; i < KEPT; i++)
+        worst = contention_of(costs, &kept[i]) > contention_of(costs, worst) ? &kept[i] : worst;
+    return worst;
+}
+
+static bool is_settled(struct costs *costs, int quantity)
+{
+    double contention = contention_of(costs, least_calm(costs, quantity));
+
+    return isfinite(contention) && ccc_is_calm(contention, costs->lowest_contention);
+}
+
+static bool all_settled(struct costs *costs)
+{
+    for (int quantity = 0; quantity < costs->count; quantity++) {
+        if (!is_settled(costs, quantity))
+            return false;
     }
-    if (!prober->rig->can_flush || !cold.stride)
-        return;
-    for (int i = 0; i < OUTER_STREAMS; i++)
-        samples[i] = prober->rig->stream(prober->rig, &cold);
-    core->memory.stream_ps = ccc_rounded(ccc_quantile(samples, OUTER_STREAMS, 0));
+    return true;
+}
+
+/* Samples each quantity that lacks calm samples, or all. Returns whether it ended in calm. */
+static bool take_round(struct costs *costs, bool all)
+{
+    struct ccc_pace before = ccc_read_pace(costs->prober);
+
+    for (int quantity = 0; quantity < costs->count; quantity++) {
+        if (!all && is_settled(costs, quantity))
+            continue;
+        struct sample new = {.time_ps = best_time(costs, quantity)};
+        struct ccc_pace after = ccc_read_pace(costs->prober);
+        struct sample *worst = least_calm(costs, quantity);
+
+        new.pace = ccc_pace_between(before, after);
+        if (contention_of(costs, &new) < contention_of(costs, worst))
+            *worst = new;
+        before = after;
+    }
+    costs->multiply_ps = quantile_of_all(costs, multiply_of, 0.5);
+    costs->lowest_contention = quantile_of_all(costs, contention_of, FLUKES);
+    return ccc_is_calm(ccc_contention(before), costs->lowest_contention);
+}
+
+static double in_multiplies(const struct costs *costs, int quantity)
+{
+    const struct sample *kept = costs->series[quantity].kept;
+    double values[KEPT];
+
+    for (int i = 0; i < KEPT; i++)
+        values[i] = kept[i].time_ps / pace_of(costs, &kept[i]).multiply_ps;
+    return ccc_quantile(values, KEPT, quantity == CCC_RANDOM_BRANCHES ? 0.5 : TYPICAL);
+}
+
+static double in_adds(const struct costs *costs, int quantity)
+{
+    return in_multiplies(costs, quantity) / in_multiplies(costs, CCC_DEPENDENT_ADDS);
+}
+
+static bool is_whole(double count)
+{
+    return fabs(count / fmax(round(count), 1) - 1) <= WHOLE_TOLERANCE;
+}
+
+static double nearly_whole(double count)
+{
+    return is_whole(count) ? fmax(round(count), 1) : count;
+}
+
+/* A latency that ends in half an add shows that an add takes two cycles, as on POWER. */
+static double cycles_per_add(const struct costs *costs)
+{
+    double multiply = in_adds(costs, CCC_DEPENDENT_MULTIPLIES);
+
+    return !is_whole(multiply) && fabs(2 * multiply - round(2 * multiply)) < 2 * WHOLE_TOLERANCE
+               ? 2
+               : 1;
+}
+
+static double width(const struct costs *costs)
+{
+    return 1 / (cycles_per_add(costs) * in_adds(costs, CCC_MIXED_INSTRUCTIONS));
+}
+
+/* Takes rounds until every quantity has calm samples. False if time ran out first. */
+static bool take_samples(struct costs *costs)
+{
+    ccc_allow(costs->prober, BUDGET_MS);
+    for (int round = 1;; round++) {
+        bool doubtful = round > KEPT && round <= DOUBTFUL_ROUNDS && !is_whole(width(costs));
+
+        if (!doubtful && all_settled(costs))
+            return true;
+        if (round > KEPT && ccc_out_of_time(costs->prober))
+            return false;
+        if (!take_round(costs, doubtful) || round % ROUNDS_PER_REST == 0)
+            costs->prober->rig->rest(costs->prober->rig);
+    }
+}
+
+static void report_operations(const double *ps, double add_ps, struct ccc_core *core)
+{
+    for (int operation = 0; operation < CCC_OPERATION_COUNT; operation++) {
+        int dependent = kernels_of[operation].dependent;
+        int independent = kernels_of[operation].independent;
+        struct ccc_cost *cost = &core->operations[operation];
+
+        if (dependent != NO_KERNEL)
+            cost->latency_ps =
+                ccc_rounded(fmax(ps[dependent] - (kernels_of[operation].with_add ? add_ps : 0), 1));
+        if (independent != NO_KERNEL)
+            cost->throughput_ps = ccc_rounded(ps[independent]);
+    }
 }
 
 void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
 {
-    double ratio[QUANTITIES];
-    double multiply = time_in_multiplies(prober, core, ratio);
-    double cycle = multiply / nearly_whole(1 / ratio[CCC_DEPENDENT_ADDS]);
-    double l1_cycles = ratio[L1_LATENCY] * multiply / cycle;
+    struct costs costs = {.prober = prober,
+                          .core = core,
+                          .multiply_ps = INFINITY,
+                          .count = L1_STREAMING + (int)core->cache_count};
+    double ps[MOST_QUANTITIES] = {0};
 
-    core->cycle_ps = core->instruction_max_ps = ccc_rounded(cycle);
-    core->instruction_min_ps = ccc_rounded(fmin(ratio[CCC_INDEPENDENT_ADDS] * multiply, cycle));
-    /* Half of the random branches are guessed right. */
-    core->branch_miss_ps =
-        ccc_rounded(2 * (ratio[CCC_RANDOM_BRANCHES] - ratio[CCC_STEADY_BRANCHES]) * multiply);
-    core->atomic_ps = ccc_rounded(ratio[CCC_ATOMIC_ADDS] * multiply);
-    core->caches[0].speed.latency_ps = ccc_rounded(nearly_whole(l1_cycles) * cycle);
-    core->caches[0].speed.stream_ps = ccc_rounded(ratio[L1_STREAM] * multiply);
-    if (core->cache_count > 1) {
-        core->caches[1].speed.latency_ps = ccc_rounded(ratio[L2_LATENCY] * multiply);
-        core->caches[1].speed.stream_ps = ccc_rounded(ratio[L2_STREAM] * multiply);
+    for (int quantity = 0; quantity < costs.count; quantity++) {
+        for (int i = 0; i < KEPT; i++)
+            costs.series[quantity].kept[i].pace = (struct ccc_pace){INFINITY, INFINITY};
     }
-    measure_outer_streams(prober, core);
-    if (!is_whole(l1_cycles))
+    bool calm = take_samples(&costs);
+    double multiply_ps = costs.multiply_ps;
+    double add_cycles = cycles_per_add(&costs);
+    double cycle_ps =
+        multiply_ps / nearly_whole(add_cycles / in_multiplies(&costs, CCC_DEPENDENT_ADDS));
+    double add_ps = add_cycles * cycle_ps;
+
+    for (int quantity = 0; quantity < costs.count; quantity++)
+        ps[quantity] = in_multiplies(&costs, quantity) * multiply_ps;
+    ps[CCC_DEPENDENT_MULTIPLIES] = multiply_ps;
+
+    core->cycle_ps = ccc_rounded(cycle_ps);
+    core->instruction_max_ps = ccc_rounded(add_ps);
+    core->instruction_min_ps = ccc_rounded(ps[CCC_INDEPENDENT_ADDS]);
+    core->width = ccc_rounded(fmax(width(&costs), 1));
+    /* Half of the random branches are guessed right. */
+    core->branch_miss_ps = ccc_rounded(2 * (ps[CCC_RANDOM_BRANCHES] - ps[CCC_STEADY_BRANCHES]));
+    core->atomic_ps = ccc_rounded(ps[CCC_ATOMIC_ADDS]);
+    report_operations(ps, add_ps, core);
+    core->caches[0].speed.latency_ps =
+        ccc_rounded(nearly_whole(ps[L1_LATENCY] / cycle_ps) * cycle_ps);
+    if (core->cache_count > 1)
+        core->caches[1].speed.latency_ps = ccc_rounded(ps[L2_LATENCY]);
+    for (size_t i = 0; i < core->cache_count; i++)
+        core->caches[i].speed.stream_ps = ccc_rounded(ps[L1_STREAMING + i]);
+    core->memory.stream_ps = ccc_rounded(ps[MEMORY_STREAMING]);
+    if (!calm || !is_whole(ps[L1_LATENCY] / cycle_ps))
         core->disturbed = true;
 }
