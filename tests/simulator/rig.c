@@ -207,3 +207,13 @@ void sim_rig_close(struct ccc_rig *rig)
     sim_core_close(&((struct sim_rig *)rig)->core);
     free(rig);
 }
+
+double sim_rig_pass(struct ccc_rig *rig, double cycles)
+{
+    return pass((struct sim_rig *)rig, cycles);
+}
+
+bool sim_rig_sibling_runs(const struct ccc_rig *rig)
+{
+    return ((const struct sim_rig *)rig)->sibling_runs;
+}

@@ -24,4 +24,8 @@ struct ccc_rig *sim_rig_open(const struct sim_spec *spec, const struct sim_noise
                              uint64_t seed, double deadline_ms);
 void sim_rig_close(struct ccc_rig *rig);
 
+/* Lets cycles pass, and returns the picoseconds that the timer makes of them. */
+double sim_rig_pass(struct ccc_rig *rig, double cycles);
+bool sim_rig_sibling_runs(const struct ccc_rig *rig);
+
 #endif
