@@ -3,71 +3,84 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/shelter.h"
 #include "config/find.h"
-#include "config/read.h"
+#include "config/keep.h"
 #include "model/slot.h"
 
 struct cpucacheconfig {
     struct ccc_machine machine;
 };
 
-static void pass_on(const struct ccc_report *report, struct cpucacheconfig_error *error)
+struct call {
+    enum {
+        FIND,
+        LOAD,
+        MEASURE,
+        SAVE
+    } verb;
+    const char *path;
+    const struct ccc_machine *saved;
+    struct cpucacheconfig_error *error;
+    struct cpucacheconfig *made;
+    bool done;
+};
+
+static bool make(const struct call *call, struct ccc_machine *machine, struct ccc_report *report)
 {
-    if (error)
-        *stpncpy(error->message, report->error, sizeof error->message - 1) = '\0';
+    if (call->verb == FIND)
+        return ccc_find(NULL, CCC_ANY_CPU, machine, report);
+    if (call->verb == LOAD)
+        return ccc_read_file(call->path, machine, report);
+    return ccc_measure(&(struct ccc_request){.cpu = CCC_ANY_CPU}, machine, report);
 }
 
-/* Takes over the machine if it was filled. */
-static struct cpucacheconfig *wrap(bool filled, struct ccc_machine *machine,
-                                   struct ccc_report *report, struct cpucacheconfig_error *error)
+static void answer(void *context)
 {
-    struct cpucacheconfig *config = filled ? malloc(sizeof *config) : NULL;
+    struct call *call = context;
+    struct ccc_report report = {0};
 
-    if (config) {
-        config->machine = *machine;
-        return config;
-    }
-    if (filled)
-        ccc_fail(report, "out of memory");
-    ccc_machine_clear(machine);
-    pass_on(report, error);
-    return NULL;
+    if (call->verb == SAVE)
+        call->done = ccc_save(call->path, call->saved, &report);
+    else if ((call->made = calloc(1, sizeof *call->made)))
+        call->done = make(call, &call->made->machine, &report);
+    else
+        ccc_fail(&report, "out of memory");
+    if (call->done)
+        return;
+    free(call->made);
+    call->made = NULL;
+    if (call->error)
+        *stpncpy(call->error->message, report.error, sizeof call->error->message - 1) = '\0';
+}
+
+static struct call perform(struct call call)
+{
+    ccc_run_sheltered(answer, &call);
+    return call;
 }
 
 struct cpucacheconfig *cpucacheconfig_find(struct cpucacheconfig_error *error)
 {
-    struct ccc_machine machine = {0};
-    struct ccc_report report = {0};
-
-    return wrap(ccc_find(NULL, CCC_ANY_CPU, &machine, &report), &machine, &report, error);
+    return perform((struct call){.verb = FIND, .error = error}).made;
 }
 
 struct cpucacheconfig *cpucacheconfig_load(const char *path, struct cpucacheconfig_error *error)
 {
-    struct ccc_machine machine = {0};
-    struct ccc_report report = {0};
-
-    return wrap(ccc_read_file(path, &machine, &report), &machine, &report, error);
+    return perform((struct call){.verb = LOAD, .path = path, .error = error}).made;
 }
 
 struct cpucacheconfig *cpucacheconfig_measure(struct cpucacheconfig_error *error)
 {
-    struct ccc_machine machine = {0};
-    struct ccc_report report = {0};
-
-    return wrap(ccc_describe(&(struct ccc_request){.cpu = CCC_ANY_CPU}, &machine, &report),
-                &machine, &report, error);
+    return perform((struct call){.verb = MEASURE, .error = error}).made;
 }
 
 int cpucacheconfig_save(const struct cpucacheconfig *config, const char *path,
                         struct cpucacheconfig_error *error)
 {
-    struct ccc_report report = {0};
+    struct call call = {.verb = SAVE, .path = path, .saved = &config->machine, .error = error};
 
-    if (ccc_save(path, &config->machine, &report))
-        return 0;
-    pass_on(&report, error);
-    return -1;
+    return perform(call).done ? 0 : -1;
 }
 
 void cpucacheconfig_free(struct cpucacheconfig *config)
@@ -79,7 +92,7 @@ void cpucacheconfig_free(struct cpucacheconfig *config)
 
 static const struct ccc_core *core_of(const struct cpucacheconfig *config, int cpu)
 {
-    return ccc_choose_core(&config->machine, cpu, &(struct ccc_report){0});
+    return ccc_core_for(&config->machine, cpu);
 }
 
 static const struct ccc_cache *cache_of(const struct ccc_core *core, int level,

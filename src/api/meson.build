@@ -1,5 +1,5 @@
 version_script = files('cpucacheconfig.map')
-public_library = shared_library('cpucacheconfig', 'cpucacheconfig.c',
+public_library = shared_library('cpucacheconfig', 'cpucacheconfig.c', 'shelter.c',
   dependencies: internal,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'cpucacheconfig.map',
   link_depends: version_script,

@@ -13,7 +13,8 @@
 
 char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct ccc_report *report)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                                      : open(path, O_RDONLY | O_CLOEXEC);
     char *bytes = NULL;
     size_t room = 0;
     ssize_t got = file < 0 ? -1 : 1;
@@ -22,7 +23,9 @@ char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct
         char *larger = *length < room ? bytes : realloc(bytes, room = 2 * room + FIRST_BUFFER);
 
         bytes = larger ? larger : bytes;
-        got = larger ? TEMP_FAILURE_RETRY(read(file, bytes + *length, room - *length)) : -1;
+        do
+            got = larger ? read(file, bytes + *length, room - *length) : -1;
+        while (got < 0 && errno == EINTR);
     }
 
     bool done = false;

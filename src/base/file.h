@@ -6,7 +6,7 @@
 
 #include "base/report.h"
 
-/* The bytes of a file or pipe, to be freed; NULL if there are none or more than `limit`. */
+/* The bytes of a file, a pipe or "-", to be freed; NULL if there are none or more than `limit`. */
 char *ccc_read_whole_file(const char *path, size_t limit, size_t *length,
                           struct ccc_report *report);
 

@@ -96,7 +96,8 @@ static int open_temporary(struct ccc_output *output)
     return file;
 }
 
-static int open_target(struct ccc_output *output)
+/* Sets `cause` if errno alone would blame the wrong thing. */
+static int open_target(struct ccc_output *output, const char **cause)
 {
     struct stat old;
 
@@ -115,6 +116,8 @@ static int open_target(struct ccc_output *output)
 
     int file = open_temporary(output);
     output->replaces = true;
+    if (file < 0 && exists)
+        *cause = "cannot create its replacement in its folder: ";
     if (file >= 0 && exists) {
         /* Only root can give a file away; anyone else keeps at least its group. */
         if (fchown(file, old.st_uid, old.st_gid) != 0 && fchown(file, (uid_t)-1, old.st_gid) != 0)
@@ -124,10 +127,10 @@ static int open_target(struct ccc_output *output)
     return file;
 }
 
-static bool fail(struct ccc_output *output, struct ccc_report *report)
+static bool fail(struct ccc_output *output, const char *cause, struct ccc_report *report)
 {
-    ccc_fail(report, "cannot write %s: %s",
-             strcmp(output->path, "-") == 0 ? "to standard output" : output->path,
+    ccc_fail(report, "cannot write %s: %s%s",
+             strcmp(output->path, "-") == 0 ? "to standard output" : output->path, cause,
              strerror(errno ? errno : EIO));
     ccc_output_abandon(output);
     return false;
@@ -135,12 +138,21 @@ static bool fail(struct ccc_output *output, struct ccc_report *report)
 
 bool ccc_output_open(struct ccc_output *output, const char *path, struct ccc_report *report)
 {
-    *output = (struct ccc_output){.path = path};
-    int file = open_target(output);
+    const char *cause = "";
 
+    *output = (struct ccc_output){.path = path};
+    int file = open_target(output, &cause);
+
+    /* In the place of a closed standard stream, the file would get that stream's messages. */
+    if (file >= 0 && file <= STDERR_FILENO) {
+        int low = file;
+
+        file = fcntl(low, F_DUPFD_CLOEXEC, 3);
+        close(low);
+    }
     if (file >= 0 && !(output->file = fdopen(file, "w")))
         close(file);
-    return output->file || fail(output, report);
+    return output->file || fail(output, cause, report);
 }
 
 bool ccc_output_commit(struct ccc_output *output, struct ccc_report *report)
@@ -148,21 +160,26 @@ bool ccc_output_commit(struct ccc_output *output, struct ccc_report *report)
     int file = fileno(output->file);
 
     if (fflush(output->file) != 0 || ferror(output->file) ||
-        (output->replaces && output->durable && fdatasync(file) != 0))
-        return fail(output, report);
+        (output->replaces && fdatasync(file) != 0))
+        return fail(output, "", report);
     if (output->replaces && !*output->temporary) {
         name_temporary(output);
         if (linkat(AT_FDCWD, ccc_label("/proc/self/fd/%d", file).text, AT_FDCWD, output->temporary,
                    AT_SYMLINK_FOLLOW) != 0) {
             *output->temporary = '\0';
-            return fail(output, report);
+            return fail(output, "", report);
         }
     }
 
     bool closed = fclose(output->file) == 0;
     output->file = NULL;
-    return (closed && (!output->replaces || rename(output->temporary, output->target) == 0)) ||
-           fail(output, report);
+    if (!closed)
+        return fail(output, "", report);
+    return !output->replaces || rename(output->temporary, output->target) == 0 ||
+           fail(output,
+                errno == EBUSY ? "it is a mount point, which cannot be replaced: "
+                               : "its folder does not let us replace it: ",
+                report);
 }
 
 void ccc_output_abandon(struct ccc_output *output)

@@ -1,4 +1,4 @@
-/* A file that is replaced in one step, or not at all. */
+/* A file that is replaced in one step or not at all, even across a power cut. */
 #ifndef CCC_BASE_OUTPUT_H
 #define CCC_BASE_OUTPUT_H
 
@@ -9,7 +9,6 @@
 
 struct ccc_output {
     FILE *file;
-    bool durable; /* set it to have the contents reach the disk before they get the name */
 
     const char *path;
     bool replaces; /* false for a stream, which is written as it comes */

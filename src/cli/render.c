@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "config/find.h"
 #include "emit/record.h"
 #include "emit/valgrind.h"
 
@@ -32,20 +31,20 @@ static struct ccc_page page_for(const struct ccc_options *options, FILE *out)
 static bool write_flags(struct ccc_options *options, FILE *out, const struct ccc_machine *machine)
 {
     const struct ccc_core *core = ccc_choose_core(machine, options->request.cpu, &options->report);
-    struct ccc_label flags[CCC_SLOT_COUNT];
+    struct ccc_label flag, line = {""};
 
     for (int slot = 0; slot < CCC_SLOT_COUNT; slot++) {
-        if (!core || !ccc_valgrind_flag(core, (enum ccc_slot)slot, CCC_SHORTEST_64_BIT_LINE,
-                                        &flags[slot], &options->report))
+        if (!core || !ccc_valgrind_flag(core, (enum ccc_slot)slot, CCC_SHORTEST_64_BIT_LINE, &flag,
+                                        &options->report))
             return false;
+        line = ccc_label("%s%s%s", line.text, *line.text && *flag.text ? " " : "", flag.text);
     }
-    fprintf(out, "%s %s %s\n", flags[CCC_I1].text, flags[CCC_D1].text, flags[CCC_LL].text);
+    fprintf(out, "%s\n", line.text);
     return true;
 }
 
 static bool finish(struct ccc_options *options, struct ccc_output *output, bool written)
 {
-    output->durable = true;
     if (written)
         return ccc_output_commit(output, &options->report);
     ccc_output_abandon(output);

@@ -1,6 +1,8 @@
 /* cpucacheconfig show FILE... */
+#include <string.h>
+#include <sys/stat.h>
+
 #include "cli/render.h"
-#include "config/find.h"
 #include "config/read.h"
 
 static bool show_one(struct ccc_options *options, struct ccc_output *output)
@@ -45,6 +47,23 @@ static bool show_many(struct ccc_options *options, struct ccc_output *output)
     return done;
 }
 
+/* A slip such as `show --out *.json` would put a report in the place of the first input. */
+static bool spares_descriptions(struct ccc_options *options)
+{
+    struct ccc_machine old = {0};
+    struct stat status;
+
+    if ((options->operand_count == 1 &&
+         (options->format == CCC_AS_XML || options->format == CCC_AS_JSON)) ||
+        strcmp(options->out, "-") == 0 || stat(options->out, &status) != 0 ||
+        !S_ISREG(status.st_mode) || !ccc_read_file(options->out, &old, &(struct ccc_report){0}))
+        return true;
+    ccc_machine_clear(&old);
+    return ccc_fail(&options->report,
+                    "%s is a description of a machine, and a report will not replace it",
+                    options->out);
+}
+
 int ccc_show_command(int argc, char **argv)
 {
     struct ccc_options options;
@@ -60,7 +79,7 @@ int ccc_show_command(int argc, char **argv)
         return ccc_wrong_usage("several files need --format table, markdown, html or json");
     if (options.operand_count > 1 && options.request.cpu != CCC_ANY_CPU)
         return ccc_wrong_usage("--cpu goes with one file only");
-    if (!ccc_output_open(&output, options.out, &options.report))
+    if (!spares_descriptions(&options) || !ccc_output_open(&output, options.out, &options.report))
         return ccc_complain(&options, CCC_FAILURE);
 
     bool done =

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -35,6 +36,11 @@ bool ccc_refuse(const struct ccc_element *element, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     return ccc_fail(element->report, "%s%s: %s", element->path, place_of(element).text, cause);
+}
+
+void ccc_remark(const struct ccc_element *element, const char *text)
+{
+    ccc_note(element->report, CCC_NOTICE, "%s%s: %s", element->path, place_of(element).text, text);
 }
 
 /* With no entities of the document's own, a value is a single text node. */
@@ -112,6 +118,13 @@ static bool repeats_another(const xmlAttr *attribute)
     return false;
 }
 
+/* As "sise", "way", "linesize" and "assoc" do, and the attributes of a later release will not. */
+static bool resembles(const xmlChar *name, const char *field)
+{
+    return xmlStrncasecmp(name, BAD_CAST field, abs(xmlStrlen(name) - 4) <= 1 ? 1 : 3) == 0 ||
+           (*field == 'w' && xmlStrncasecmp(name, BAD_CAST "assoc", 5) == 0);
+}
+
 bool ccc_check_leftovers(const struct ccc_element *element, const struct ccc_geometry *geometry)
 {
     for (const xmlAttr *attribute = element->node->properties; attribute;
@@ -122,13 +135,14 @@ bool ccc_check_leftovers(const struct ccc_element *element, const struct ccc_geo
             return ccc_refuse(element, "%.40s is given twice", attribute->name);
         for (const struct ccc_field *field = ccc_geometry_fields; geometry && field->name;
              field++) {
-            if (!ccc_known(ccc_field_get(field, geometry)))
+            if (!ccc_known(ccc_field_get(field, geometry)) &&
+                resembles(attribute->name, field->name))
                 return ccc_refuse(
                     element, "unknown attribute \"%.40s\"; the geometry is size, ways and line",
                     attribute->name);
         }
-        ccc_note(element->report, CCC_NOTICE, "%s%s: ignoring the unknown attribute \"%.40s\"",
-                 element->path, place_of(element).text, attribute->name);
+        ccc_remark(element,
+                   ccc_label("ignoring the unknown attribute \"%.40s\"", attribute->name).text);
     }
     return true;
 }

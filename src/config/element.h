@@ -18,6 +18,9 @@ bool ccc_is_named(const xmlChar *name, const char *wanted);
 /* Fails with the file, the line and the element before the cause. */
 bool ccc_refuse(const struct ccc_element *element, const char *format, ...) CCC_PRINTF(2);
 
+/* Gives notice in the same way. */
+void ccc_remark(const struct ccc_element *element, const char *text);
+
 /* The attribute's value, or NULL. Marks it as understood. */
 const char *ccc_take(const struct ccc_element *element, const char *name);
 
@@ -33,8 +36,8 @@ int ccc_take_word(const struct ccc_element *element, const char *name, const cha
                   int count);
 
 /*
- * Names every attribute that was not taken. That is an error if it repeats another, or if it may
- * be a misspelling of a geometry attribute that is missing; else a notice.
+ * Names every attribute that was not taken. That is an error if it repeats another, or if it looks
+ * like a misspelling of a geometry attribute that is missing; else a notice.
  */
 bool ccc_check_leftovers(const struct ccc_element *element, const struct ccc_geometry *geometry);
 

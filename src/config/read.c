@@ -1,6 +1,5 @@
 #include "config/read.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,6 +145,31 @@ static bool read_item(const struct ccc_element *element, const struct ccc_field 
     return read_plain(element, fields, item);
 }
 
+static bool looks_like_a_cache(const struct ccc_element *element)
+{
+    return ccc_take(element, "size") &&
+           (ccc_take(element, "level") || ccc_take(element, "ways") || ccc_take(element, "line"));
+}
+
+/* A later release may add elements, but a person's caches must not vanish among them. */
+static bool skip(const struct ccc_element *element)
+{
+    const xmlChar *name = element->node->name;
+    bool suspect = looks_like_a_cache(element);
+
+    if ((*name | 0x20) == 'l' && name[1] >= '1' && name[1] <= '9')
+        return ccc_refuse(element, "write this as <cache level=\"%c\" .../>", name[1]);
+    if (is(element, "caches") || is(element, "cores"))
+        return ccc_refuse(element, "remove this wrapper; in JSON, make it an array");
+    if (is(element, "cache"))
+        return ccc_refuse(element, "must stand inside a <core>");
+    for (struct ccc_element child = {0}; next_child(element, &child);)
+        suspect |= looks_like_a_cache(&child);
+    if (suspect)
+        ccc_remark(element, "skipping this unknown element, which seems to describe a cache");
+    return true;
+}
+
 static bool read_core_child(const struct ccc_element *child, struct ccc_core *core)
 {
     if (is(child, "cache"))
@@ -177,26 +201,26 @@ static bool read_core_child(const struct ccc_element *child, struct ccc_core *co
     if (is(child, "point"))
         return read_item(child, ccc_point_fields, core->curve, sizeof *core->curve,
                          &core->curve_count, CCC_MAX_CURVE);
-    if (ccc_take(child, "level") && ccc_take(child, "size") && ccc_take(child, "ways"))
-        ccc_note(child->report, CCC_NOTICE, "%s:%ld: skipping <%.32s>, which looks like a <cache>",
-                 child->path, xmlGetLineNo(child->node), child->node->name);
-    return true;
+    return skip(child);
 }
 
-/* A size with evidence was not typed. */
+/* Some L3s are smaller than their L2, but none so small that it could be a size in KiB. */
 static bool check_levels(const struct ccc_element *element, const struct ccc_core *core)
 {
-    const struct ccc_cache *l1 = ccc_core_data_cache(core, 1);
-
-    for (const struct ccc_cache *cache = core->caches;
-         l1 && cache < core->caches + core->cache_count; cache++) {
-        bool typed = ccc_known(cache->geometry.size) && cache->level > 1;
+    for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+         cache++) {
+        int64_t size = cache->geometry.size;
+        bool suspect = ccc_known(size) && size < 1 << 20 && cache->type != CCC_INSTRUCTION;
 
         for (int source = 0; source < CCC_SOURCE_COUNT; source++)
-            typed &= !ccc_known(cache->evidence[source].size);
-        if (typed && cache->geometry.size < l1->geometry.size)
-            return ccc_refuse(element, "%s is smaller than L1; is a K or M missing?",
-                              ccc_cache_label(cache).text);
+            suspect &= cache->evidence[source].size != size;
+        for (int level = 1; suspect && level < cache->level; level++) {
+            const struct ccc_cache *inner = ccc_core_data_cache(core, level);
+
+            if (inner && size < inner->geometry.size)
+                return ccc_refuse(element, "%s is smaller than L%d; is a K or M missing?",
+                                  ccc_cache_label(cache).text, level);
+        }
     }
     return true;
 }
@@ -235,8 +259,9 @@ static bool read_run(const struct ccc_element *element, struct ccc_machine *mach
 {
     const char *sources = ccc_take(element, "sources");
 
-    if (sources && !ccc_parse_sources(sources, &machine->sources))
-        return ccc_refuse(element, "sources must list some of cpuid, sysfs, hwloc and timing");
+    if (sources) /* a source that a later release adds is skipped */
+        ccc_parse_sources(sources, &machine->sources);
+    take_text(element, "checksum", machine->checksum);
     return ccc_take_flag(element, "thorough", &machine->thorough) &&
            ccc_check_leftovers(element, NULL);
 }
@@ -262,36 +287,46 @@ static bool read_root(const struct ccc_element *root, struct ccc_machine *machin
     if (!check_version(root) || !ccc_check_leftovers(root, NULL))
         return false;
     for (struct ccc_element child = {0}; next_child(root, &child);) {
-        if ((is(&child, "host") && !read_host(&child, &machine->host)) ||
-            (is(&child, "run") && !read_run(&child, machine)) ||
-            (is(&child, "core") && !read_core(&child, machine)))
+        if (!(is(&child, "host")   ? read_host(&child, &machine->host)
+              : is(&child, "run")  ? read_run(&child, machine)
+              : is(&child, "core") ? read_core(&child, machine)
+                                   : skip(&child)))
             return false;
-        if (is(&child, "cache"))
-            return ccc_refuse(&child, "must stand inside a <core>");
     }
     return machine->core_count > 0 ||
            ccc_refuse(root, "there is no <core>, so this describes no single machine");
 }
 
-bool ccc_read_file(const char *path, struct ccc_machine *machine, struct ccc_report *report)
+bool ccc_read_stored(const char *path, struct ccc_stored *file, struct ccc_report *report)
 {
-    size_t length, start = 0;
-    char *bytes = ccc_read_whole_file(path, LARGEST_FILE, &length, report);
+    static const char padding[] = " \t\r\n\xef\xbb\xbf\xfe\xff"; /* and NUL, in UTF-16 */
+    char *bytes = ccc_read_whole_file(path, LARGEST_FILE, &file->length, report);
+    size_t start = 0;
 
     if (!bytes)
         return false;
-    while (start + 1 < length && isspace((unsigned char)bytes[start]))
+    while (start + 1 < file->length && strchr(padding, bytes[start]))
         start++;
+    file->json = bytes[start] == '{';
 
     xmlDoc *document =
-        (bytes[start] == '{' ? ccc_parse_json : ccc_parse_xml)(path, bytes, length, report);
+        (file->json ? ccc_parse_json : ccc_parse_xml)(path, bytes, file->length, report);
     bool done =
-        document &&
-        read_root(&(struct ccc_element){path, xmlDocGetRootElement(document), report}, machine);
+        document && read_root(&(struct ccc_element){path, xmlDocGetRootElement(document), report},
+                              &file->machine);
 
     xmlFreeDoc(document);
     free(bytes);
     if (!done)
-        ccc_machine_clear(machine);
+        ccc_machine_clear(&file->machine);
+    return done;
+}
+
+bool ccc_read_file(const char *path, struct ccc_machine *machine, struct ccc_report *report)
+{
+    struct ccc_stored file = {0};
+    bool done = ccc_read_stored(path, &file, report);
+
+    *machine = file.machine;
     return done;
 }

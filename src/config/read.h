@@ -13,6 +13,15 @@
  */
 bool ccc_read_file(const char *path, struct ccc_machine *machine, struct ccc_report *report);
 
+/* A description, and how its file stored it. */
+struct ccc_stored {
+    struct ccc_machine machine;
+    size_t length; /* in bytes */
+    bool json;
+};
+
+bool ccc_read_stored(const char *path, struct ccc_stored *file, struct ccc_report *report);
+
 /* The XML document that holds the same facts as a JSON file, or NULL. */
 xmlDoc *ccc_parse_json(const char *path, const char *bytes, size_t length,
                        struct ccc_report *report);

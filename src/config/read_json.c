@@ -1,5 +1,7 @@
 /* Turns our JSON back into the XML it came from, so that one reader checks both. */
+#include <iconv.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "config/read.h"
 #include "emit/record.h"
@@ -22,13 +24,13 @@ static bool convert(json_t *object, xmlNode *node, int depth)
             break;
         if (json_is_object(value)) {
             done = convert(value, xmlNewChild(node, NULL, BAD_CAST key, NULL), depth + 1);
-        } else if (json_is_array(value) && ccc_json_element(key)) {
+        } else if (json_is_array(value)) {
             json_array_foreach(value, index, item) done =
                 done && convert(item, xmlNewChild(node, NULL, BAD_CAST ccc_json_element(key), NULL),
                                 depth + 1);
         } else if (json_is_string(value)) {
             done = xmlNewProp(node, BAD_CAST key, BAD_CAST json_string_value(value)) != NULL;
-        } else if (!json_is_null(value) && !json_is_array(value)) {
+        } else if (!json_is_null(value)) {
             char *text = json_dumps(value, JSON_ENCODE_ANY);
 
             done = text && xmlNewProp(node, BAD_CAST key, BAD_CAST text);
@@ -38,11 +40,30 @@ static bool convert(json_t *object, xmlNode *node, int depth)
     return done;
 }
 
+/* Jansson reads only UTF-8 with no byte order mark, and Windows saves either mark. */
+static json_t *load(const char *bytes, size_t length, json_error_t *error)
+{
+    size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0, room = 2 * length;
+    char *text = (unsigned char)*bytes >= 0xfe ? malloc(room) : NULL, *end = text;
+    iconv_t converter;
+
+    if (!text || (intptr_t)(converter = iconv_open("UTF-8", "UTF-16")) == -1) {
+        free(text);
+        return json_loadb(bytes + mark, length - mark, JSON_REJECT_DUPLICATES, error);
+    }
+    iconv(converter, (char **)&bytes, &length, &end, &room);
+    iconv_close(converter);
+
+    json_t *root = json_loadb(text, (size_t)(end - text), JSON_REJECT_DUPLICATES, error);
+    free(text);
+    return root;
+}
+
 xmlDoc *ccc_parse_json(const char *path, const char *bytes, size_t length,
                        struct ccc_report *report)
 {
     json_error_t error;
-    json_t *root = json_loadb(bytes, length, JSON_REJECT_DUPLICATES, &error);
+    json_t *root = load(bytes, length, &error);
     xmlDoc *document = root ? xmlNewDoc(BAD_CAST "1.0") : NULL;
 
     if (!root)

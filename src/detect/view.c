@@ -2,6 +2,9 @@
 
 #include "base/units.h"
 
+/* All that CPUID can count. More comes from firmware that says "one set" when it does not know. */
+#define MOST_WAYS 1024
+
 static int64_t positive(int64_t value)
 {
     return value > 0 && value < CCC_LARGEST_NUMBER ? value : CCC_UNKNOWN;
@@ -14,6 +17,8 @@ struct ccc_cache *ccc_declare(struct ccc_core *core, enum ccc_source source, int
         return NULL;
 
     struct ccc_cache *cache = ccc_core_add_cache(core, (int)level, type);
+    if (geometry.ways > MOST_WAYS)
+        geometry.ways = CCC_UNKNOWN;
     if (cache)
         cache->geometry = cache->evidence[source] = (struct ccc_geometry){
             positive(geometry.size), positive(geometry.ways), positive(geometry.line)};

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <strings.h>
 
 #include "emit/record.h"
 #include "model/label.h"
@@ -22,10 +23,10 @@ struct builder {
 const char *ccc_json_element(const char *key)
 {
     for (size_t i = 0; i < CCC_COUNT(arrays); i++) {
-        if (strcmp(arrays[i][1], key) == 0)
+        if (strcasecmp(arrays[i][1], key) == 0)
             return arrays[i][0];
     }
-    return NULL;
+    return key;
 }
 
 /* Takes over the value. Jansson accepts NULL for either side, and fails. */

@@ -207,8 +207,6 @@ static void write_remarks(const struct ccc_page *page, const struct ccc_core *co
                               ccc_label("Memory: up to %s misses overlap.",
                                         ccc_value_label(CCC_PLAIN, core->memory_parallelism).text)
                                   .text);
-    if (core->disturbed)
-        page->style->sentence(page, "Load disturbed these timings.");
     if (!core->cache_count)
         page->style->sentence(page, "No caches are known.");
 }
@@ -255,7 +253,12 @@ static void write_core(const struct ccc_page *page, const struct ccc_core *core)
     if (ccc_known(core->cycle_ps))
         title = ccc_label("%s at %s GHz", title.text,
                           ccc_number_label(1000 / (double)core->cycle_ps).text);
+    if (core->disturbed)
+        title = ccc_label("%s (disturbed)", title.text);
     page->style->heading(page, 2, title.text);
+    if (core->disturbed)
+        page->style->sentence(page, "(!) Load disturbed these timings, so they may be too high. "
+                                    "Measure again when the machine is idle.");
     if (page->style->hierarchy && core->cache_count)
         page->style->hierarchy(page, core);
     write_grid(page, "lrrrrrrrl", core->cache_count + has_memory(core), level_row, core);

@@ -128,6 +128,7 @@ static void record_run(struct ccc_recorder *to, const struct ccc_machine *machin
     record_text(to, "sources", list.text);
     if (machine->thorough)
         to->flag(to, "thorough");
+    record_text(to, "checksum", machine->checksum);
     to->close(to);
 }
 

@@ -25,7 +25,7 @@ json_t *ccc_to_json(const struct ccc_machine *machine);
 /* Writes a value and releases it. It may be NULL, which fails. */
 bool ccc_write_json(FILE *out, json_t *value);
 
-/* The element of which a JSON array under this key holds several, or NULL. */
+/* The element of which a JSON array under this key holds several. */
 const char *ccc_json_element(const char *key);
 
 #endif

@@ -7,7 +7,10 @@
 
 #define CCC_ANY_CPU (-1)
 
-/* The kind that has `cpu`, or for CCC_ANY_CPU the fastest, with a notice if there was a choice. */
+/* The kind that has `cpu`, or for CCC_ANY_CPU the fastest. NULL if there is no such CPU. */
+const struct ccc_core *ccc_core_for(const struct ccc_machine *machine, int cpu);
+
+/* The same, with an error, and with notices of a choice and of disturbed timings. */
 const struct ccc_core *ccc_choose_core(const struct ccc_machine *machine, int cpu,
                                        struct ccc_report *report);
 

@@ -16,6 +16,8 @@ static const struct ccc_speed no_speed = {CCC_UNKNOWN, CCC_UNKNOWN, CCC_UNKNOWN,
 
 bool ccc_parse_sources(const char *list, unsigned *sources)
 {
+    bool all_known = true;
+
     for (*sources = 0; *(list += strspn(list, ", "));) {
         size_t length = strcspn(list, ", ");
         unsigned found = 0;
@@ -25,12 +27,11 @@ bool ccc_parse_sources(const char *list, unsigned *sources)
                 strncasecmp(list, ccc_source_names[source], length) == 0)
                 found = CCC_SOURCE_BIT(source);
         }
-        if (!found)
-            return false;
+        all_known &= found != 0;
         *sources |= found;
         list += length;
     }
-    return *sources != 0;
+    return all_known && *sources != 0;
 }
 
 bool ccc_geometry_any_known(const struct ccc_geometry *geometry)

@@ -184,12 +184,12 @@ struct ccc_machine {
     struct ccc_host host;
     unsigned sources; /* CCC_SOURCE_BIT of each source that the run asked; 0 if not recorded */
     bool thorough;
+    char checksum[CCC_TEXT_SIZE]; /* of the values as they were measured; empty if not recorded */
     size_t core_count;
     struct ccc_core *cores;
 };
 
-/* Reads a list such as "cpuid,timing" into CCC_SOURCE_BITs. False if a name is unknown or missing.
- */
+/* Reads the names it knows of a list like "cpuid,timing". False if there are others, or none. */
 bool ccc_parse_sources(const char *list, unsigned *sources);
 
 static inline bool ccc_known(int64_t value)

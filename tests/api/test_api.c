@@ -1,6 +1,8 @@
 /* The shared library, through its public header alone. */
 #include <cpucacheconfig.h>
 #include <criterion/criterion.h>
+#include <fenv.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -69,4 +71,30 @@ Test(api, a_measurement_is_saved_and_loaded)
     cpucacheconfig_free(loaded);
     cpucacheconfig_free(measured);
     cpucacheconfig_free(NULL);
+}
+
+static void *measure_with_traps_on(void *unused)
+{
+    (void)unused;
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+    int traps = fegetexcept();
+
+    cpucacheconfig_free(cpucacheconfig_load(FIXTURES "timed.xml", NULL));
+    struct cpucacheconfig *config = cpucacheconfig_measure(NULL);
+    return fegetexcept() == traps ? config : NULL;
+}
+
+Test(api, a_small_stack_and_floating_point_traps_do_no_harm)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *config;
+
+    pthread_attr_init(&attributes);
+    if (pthread_attr_setstacksize(&attributes, 32 << 10) != 0) /* below arm64's minimum */
+        pthread_attr_setstacksize(&attributes, (size_t)PTHREAD_STACK_MIN);
+    cr_assert_eq(pthread_create(&thread, &attributes, measure_with_traps_on, NULL), 0);
+    cr_assert_eq(pthread_join(thread, &config), 0);
+    cr_expect(config);
+    cpucacheconfig_free(config);
 }

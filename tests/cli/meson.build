@@ -18,7 +18,7 @@ foreach name : ['client', 'confine']
   helpers += helper
 endforeach
 
-foreach name : ['annotate', 'cpuid', 'files', 'inventory', 'live', 'machines', 'output', 'run',
+foreach name : ['annotate', 'cpuid', 'files', 'inventory', 'keeping', 'live', 'machines', 'output', 'run',
                 'survival', 'trees']
   test(name, find_program('python3'),
     args: ['-m', 'unittest', 'test_' + name],

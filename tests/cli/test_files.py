@@ -1,4 +1,5 @@
 """Reading descriptions as people type them, and writing each format."""
+import contextlib
 import html.parser
 import os
 import pty
@@ -25,6 +26,7 @@ class Reading(Case):
 
     def test_variants_read_like_the_clean_file(self):
         body = CLEAN.split("\n", 1)[1]
+        as_json = self.call("show", "--format", "json", TIMED).stdout
         variants = [
             CLEAN.encode("utf-8-sig"), CLEAN.encode("utf-16"), body.encode("utf-16"),
             CLEAN.replace("UTF-8", "UTF-16").encode("utf-16"), CLEAN.replace("\n", "\r\n"), body,
@@ -33,6 +35,8 @@ class Reading(Case):
             re.sub(r'="([^"]*)"', r' = " \1 "', body), CLEAN.replace("latency-ps", "latency_ps"),
             CLEAN.replace('"49152"', '"48K"').replace('"1310720"', '"1.25 MiB"'),
             CLEAN.replace("<memory", "<future size='1'><cache/></future><memory"),
+            CLEAN.replace("hwloc,", "hwloc,acpi,"), as_json.encode("utf-8-sig"), as_json.encode("utf-16"),
+            re.sub(r'"\w+":', lambda m: m[0].upper(), as_json),
             CLEAN.replace('<cpucacheconfig version="1"', '<cpucacheconfig xmlns="urn:example"'),
         ]
         for number, variant in enumerate(variants):
@@ -48,16 +52,33 @@ class Reading(Case):
                 (l1 + 'line="48"/>', "power of two"), (l1 + 'size="32K" SIZE="48K"/>', "twice"),
                 (l1 + "><size>32K</size></cache>", "attributes"), (l1 + "/>" + l1 + "/>", "already"),
                 ('<cache level="1" size="32K"/>', "type"), ('<cache type="data"/>', "level"),
+                ('<L3 size="8M"/>', '<cache level="3"'), (f"<caches>{l1}/></caches>", "wrapper"),
                 (l1 + "size=32K/>", "expected")]:
             with self.subTest(caches):
                 self.write("in.xml", typed(caches))
                 self.refused("show", "in.xml", saying=["in.xml:3", word])
+
+    def test_what_is_skipped_is_named_if_it_may_matter(self):
+        for caches, word in [('<cache level="3" slices="8"/>', '"slices"'),
+                             ('<group><cache level="2" size="1M"/></group>', "<group>")]:
+            self.assertIn(word, self.call("show", self.write("in.xml", typed(caches))).stderr)
+
+    def test_a_dash_is_standard_input(self):
+        with open(TIMED, "rb") as source:
+            self.assertEqual(self.call("show", "--format", "xml", "-", stdin=source).stdout, CLEAN)
+
+    def test_the_fastest_kind_need_not_be_a_timed_one(self):
+        l1 = '<cache level="1" type="data" ways="8" line="64" size='
+        self.write("in.xml", f'<cpucacheconfig><core cpus="0" performance="1" cycle-ps="400">{l1}"64K"/></core>'
+                             f'<core cpus="1" performance="2">{l1}"32K"/></core></cpucacheconfig>')
+        self.assertIn("--D1=32768", self.call("show", "--format", "valgrind", "in.xml").stdout)
 
     def test_other_files_are_refused(self):
         self.write("secret", "classified")
         for content, word in [
                 (CLEAN.replace('version="1">', 'version="2">'), "newer"), ("", "empty"),
                 (typed('<cache level="1" type="data" size="32K"/><cache level="2" size="512"/>'), "K or M"),
+                (typed('<cache level="2" size="512K"/><cache level="3" size="32768"/>'), "smaller than L2"),
                 ("<html/>", "root element"), ("<cpucacheconfig/>", "no <core>"), (CLEAN[:300], "in.xml:"),
                 (CLEAN.replace("Test", "T\xe9st").encode("latin-1"), "in.xml:3"),
                 (typed("<a>" * 300), "depth"), (typed(" " * (4 << 20)), "4 MiB"),
@@ -91,9 +112,11 @@ class Writing(Case):
     def on_terminal(self):
         ours, theirs = pty.openpty()
         self.call("show", TIMED, stdout=theirs)
-        text = os.read(ours, 1 << 16).decode()
-        os.close(ours)
         os.close(theirs)
+        text = ""
+        with contextlib.suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+            while chunk := terminal.read(1 << 16):  # ends with EIO
+                text += chunk.decode()
         return text
 
     def test_a_terminal_gets_the_plot_and_colour_unless_refused(self):

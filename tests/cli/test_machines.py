@@ -68,11 +68,11 @@ class Machines(Case):
                                   min(cpus_of(core))).stdout.split()
                 lines.add(tuple(flags))
                 if sizes:
-                    simulated = int(flags[2][len("--LL="):].split(",")[0])
+                    simulated = int(flags[-1][len("--LL="):].split(",")[0])
                     self.assertAlmostEqual(simulated / sizes[-1], 1, delta=0.05, msg=name)
         for flags in sorted(lines):
             with self.subTest(flags):
                 self.call("--tool=cachegrind", "--cache-sim=yes", "--cachegrind-out-file=out", *flags,
                           "true", command=["valgrind"])
-                self.assertIn(flags[2][len("--LL="):].split(",")[0] + " B",
+                self.assertIn(flags[-1][len("--LL="):].split(",")[0] + " B",
                               (self.folder / "out").read_text())

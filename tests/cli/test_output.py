@@ -4,7 +4,7 @@ import re
 import resource
 import stat
 
-from harness import SOURCE, TIMED, Case
+from harness import FIXTURES, PROGRAM, SOURCE, TIMED, Case
 
 CLEAN = TIMED.read_text()
 
@@ -43,6 +43,29 @@ class Out(Case):
         self.assertEqual((self.folder / "fifo").read_text(), CLEAN)
         self.finish(process)
         self.assertTrue((self.folder / "fifo").is_fifo())
+
+    def test_messages_do_not_land_in_the_file_if_standard_error_is_closed(self):
+        self.call("-v", "--cpuid-dump", FIXTURES / "cpuid.txt", "--out", "a.xml", preexec_fn=lambda: os.close(2))
+        self.assert_valid("a.xml")
+
+    def test_a_report_does_not_replace_a_description(self):
+        first = self.write("a.json", CLEAN)
+        self.refused("show", "--out", first, TIMED, TIMED, saying=["a.json", "description"])
+        self.refused("show", "--out", first, "--format", "html", first, saying=["a.json", "description"])
+        self.assertEqual(first.read_text(), CLEAN)
+        for _ in range(2):
+            self.call("show", "--out", "fleet.json", TIMED, TIMED)
+
+    def test_a_mount_point_or_a_read_only_folder_is_named_as_the_cause(self):
+        unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
+        if self.call("true", command=unshare, status=None).returncode:
+            self.skipTest("no user namespaces")
+        old = self.write("old.xml", "precious")
+        self.write("folder/a.xml", "")
+        mount = 'mount --bind old.xml folder/a.xml; exec "$0" show "$1" --out folder/a.xml'
+        for script, cause in [(mount, "mount point"), ("mount --bind -o ro folder folder; " + mount, "its folder")]:
+            self.refused(script, PROGRAM, TIMED, command=unshare, saying=[cause])
+        self.assertEqual((old.read_text(), os.listdir(self.folder / "folder")), ("precious", ["a.xml"]))
 
     def test_failures_are_one_line_and_lose_nothing(self):
         old = self.write("old.xml", "precious")

@@ -56,6 +56,16 @@ class Sysfs(Case):
         self.assertEqual(geometry(self.cores()[0]),
                          {(1, "data"): (32 * K, 512, 64), (2, "unified"): (1024 * K, None, 64)})
 
+    def test_one_set_in_a_large_cache_means_that_firmware_does_not_know(self):
+        self.add(0, {**L3, "ways_of_associativity": 0, "number_of_sets": 1})
+        self.assertEqual(geometry(self.cores()[0]), {(3, "unified"): (8192 * K, None, 64)})
+
+    def test_the_flag_for_a_cache_of_unknown_size_is_left_out(self):
+        self.add(0, {"level": 1, "type": "Data"}, {**L1, "type": "Instruction"}, L2)
+        result = self.call("--sysfs-root", "root", "--format", "valgrind")
+        self.assertEqual(result.stdout, "--I1=32768,8,64 --LL=1048576,16,64\n")
+        self.assertIn("--D1 is left out", result.stderr)
+
     def test_partitions_count_when_a_value_is_derived(self):
         split = {"number_of_sets": 1024, "physical_line_partition": 2}
         self.add(0, {**L2, **split, "ways_of_associativity": ""}, {**L3, **split, "size": ""})

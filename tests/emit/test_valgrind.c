@@ -44,7 +44,9 @@ Test(flags, every_approximation_is_told)
     with(1, CCC_DATA, 49152, 12, 64);
     expect_flag(CCC_D1, "--D1=49152,12,64", 0);
     expect_flag(CCC_I1, "--I1=49152,12,64", 1);
-    expect_flag(CCC_LL, "--LL=128,2,64", 1);
+    expect_flag(CCC_LL, "", 1);
+    with(1, CCC_INSTRUCTION, CCC_UNKNOWN, CCC_UNKNOWN, 64);
+    expect_flag(CCC_I1, "", 1);
     with(2, CCC_UNIFIED, 1 << 20, CCC_UNKNOWN, CCC_UNKNOWN);
     expect_flag(CCC_LL, "--LL=1048576,16,64", 1);
 
