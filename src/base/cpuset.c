@@ -31,6 +31,18 @@ int ccc_cpuset_count(const struct ccc_cpuset *set)
     return count;
 }
 
+void ccc_cpuset_join(struct ccc_cpuset *set, const struct ccc_cpuset *other)
+{
+    for (int i = 0; i < CCC_MAX_CPUS / 64; i++)
+        set->words[i] |= other->words[i];
+}
+
+void ccc_cpuset_remove(struct ccc_cpuset *set, const struct ccc_cpuset *other)
+{
+    for (int i = 0; i < CCC_MAX_CPUS / 64; i++)
+        set->words[i] &= ~other->words[i];
+}
+
 int ccc_cpuset_next(const struct ccc_cpuset *set, int cpu)
 {
     for (cpu++; in_range(cpu); cpu = (cpu / 64 + 1) * 64) {

@@ -20,6 +20,10 @@ void ccc_cpuset_add(struct ccc_cpuset *set, int cpu);
 bool ccc_cpuset_has(const struct ccc_cpuset *set, int cpu);
 int ccc_cpuset_count(const struct ccc_cpuset *set);
 
+/* Add every CPU of `other` to the set, or take each out. */
+void ccc_cpuset_join(struct ccc_cpuset *set, const struct ccc_cpuset *other);
+void ccc_cpuset_remove(struct ccc_cpuset *set, const struct ccc_cpuset *other);
+
 /* The lowest member above `cpu`, or -1. Start with -1. */
 int ccc_cpuset_next(const struct ccc_cpuset *set, int cpu);
 

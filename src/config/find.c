@@ -36,7 +36,8 @@ static bool matches_the_kernel(const struct ccc_machine *machine)
     struct ccc_machine live = {0};
     bool same = ccc_describe(&request, &live, &(struct ccc_report){0}) &&
                 strcmp(live.host.arch, machine->host.arch) == 0 &&
-                strcmp(live.host.cpu, machine->host.cpu) == 0;
+                strcmp(live.host.cpu, machine->host.cpu) == 0 &&
+                (!*machine->host.model || strcmp(live.host.model, machine->host.model) == 0);
 
     for (size_t i = 0; same && i < live.core_count; i++)
         same = has_same_sysfs(machine, &live.cores[i]);

@@ -27,10 +27,12 @@ static struct ccc_label checksum_of(const struct ccc_machine *machine)
 
     for (size_t i = 0; i < machine->core_count; i++) {
         struct ccc_core core = machine->cores[i];
+        struct ccc_machine alone = {.core_count = 1, .cores = &core};
         size_t length;
 
         core.disturbed = false;
-        char *text = as_xml(&(struct ccc_machine){.core_count = 1, .cores = &core}, &length);
+        memcpy(alone.sharers, machine->sharers, sizeof alone.sharers);
+        char *text = as_xml(&alone, &length);
         hash = ccc_hash(hash, text, text ? length : 0);
         free(text);
     }

@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "base/xml.h"
 #include "config/element.h"
+#include "model/sharing.h"
 
 /* Four times the largest file that we can write. */
 #define LARGEST_FILE ((size_t)4 << 20)
@@ -102,12 +103,32 @@ static struct ccc_cache *add_cache(const struct ccc_element *element, struct ccc
     return cache;
 }
 
-static bool read_cache(const struct ccc_element *element, struct ccc_core *core)
+static bool read_sharing(const struct ccc_element *element, struct ccc_machine *machine,
+                         struct ccc_cache *cache)
+{
+    const char *text = ccc_take(element, "shared-cpus");
+    char *lists = text ? strdup(text) : NULL, *rest = lists;
+    struct ccc_cpuset cpus;
+    bool done = true;
+
+    for (int i = 0; done && rest; i++) {
+        if ((done = i < CCC_MAX_CPUS && ccc_cpuset_parse(&cpus, strsep(&rest, ";"))))
+            ccc_share(machine, cache, &cpus);
+    }
+    free(lists);
+    if (!done)
+        return ccc_refuse(element, "shared-cpus=\"%.40s\" is not like 0-3;4-7", text);
+    return ccc_take_fields(element, ccc_sharing_fields, cache) &&
+           ccc_take_flag(element, "spans-packages", &cache->spans_packages);
+}
+
+static bool read_cache(const struct ccc_element *element, struct ccc_machine *machine,
+                       struct ccc_core *core)
 {
     struct ccc_cache *cache = add_cache(element, core);
 
     if (!cache || !ccc_take_fields(element, ccc_geometry_fields, &cache->geometry) ||
-        !ccc_take_fields(element, ccc_sharing_fields, cache) ||
+        !read_sharing(element, machine, cache) ||
         !ccc_take_fields(element, ccc_effective_fields, cache) ||
         !ccc_take_fields(element, ccc_speed_fields, &cache->speed) ||
         !ccc_take_fields(element, ccc_miss_fields, cache) ||
@@ -170,10 +191,11 @@ static bool skip(const struct ccc_element *element)
     return true;
 }
 
-static bool read_core_child(const struct ccc_element *child, struct ccc_core *core)
+static bool read_core_child(const struct ccc_element *child, struct ccc_machine *machine,
+                            struct ccc_core *core)
 {
     if (is(child, "cache"))
-        return read_cache(child, core);
+        return read_cache(child, machine, core);
     if (is(child, "memory"))
         return ccc_take_fields(child, ccc_speed_fields, &core->memory) &&
                read_plain(child, ccc_memory_fields, core);
@@ -239,7 +261,7 @@ static bool read_core(const struct ccc_element *element, struct ccc_machine *mac
         !read_plain(element, ccc_core_fields, core))
         return false;
     for (struct ccc_element child = {0}; next_child(element, &child);) {
-        if (!read_core_child(&child, core))
+        if (!read_core_child(&child, machine, core))
             return false;
     }
     return check_levels(element, core);
@@ -247,12 +269,10 @@ static bool read_core(const struct ccc_element *element, struct ccc_machine *mac
 
 static bool read_host(const struct ccc_element *element, struct ccc_host *host)
 {
-    static const char *const names[] = {"arch", "cpu", "hypervisor", "fingerprint"};
-    char *const targets[] = {host->arch, host->cpu, host->hypervisor, host->fingerprint};
-
-    for (size_t i = 0; i < CCC_COUNT(names); i++)
-        take_text(element, names[i], targets[i]);
-    return ccc_check_leftovers(element, NULL);
+    for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++)
+        take_text(element, ccc_host_texts[i].name, (char *)host + ccc_host_texts[i].offset);
+    take_text(element, "fingerprint", host->fingerprint);
+    return read_plain(element, ccc_host_fields, host);
 }
 
 static bool read_run(const struct ccc_element *element, struct ccc_machine *machine)

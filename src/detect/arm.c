@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/label.h"
 
 /* For display only. Any other design is shown by its numbers. */
 static const struct {
@@ -19,33 +19,52 @@ static const struct {
     {0x4800d010, "TaiShan v110"}, {0xc000ac30, "Ampere-1"},    {0xc000ac40, "Ampere-1a"},
 };
 
+static const char *const vendors[256] = {
+    [0x41] = "ARM",       [0x42] = "Broadcom",  [0x43] = "Cavium",   [0x46] = "Fujitsu",
+    [0x48] = "HiSilicon", [0x4e] = "NVIDIA",    [0x51] = "Qualcomm", [0x53] = "Samsung",
+    [0x61] = "Apple",     [0x6d] = "Microsoft", [0xc0] = "Ampere",
+};
+
 uint32_t ccc_arm_design(uint64_t midr)
 {
     return (uint32_t)midr & 0xff00fff0;
 }
 
-void ccc_arm_add_name(char name[CCC_TEXT_SIZE], uint32_t design)
+/* Appends a word after " + ", unless the list has it. */
+static void add(char list[CCC_TEXT_SIZE], struct ccc_label word)
 {
-    char part[48], joined[2 * CCC_TEXT_SIZE];
+    char joined[2 * CCC_TEXT_SIZE];
 
-    snprintf(part, sizeof part, "implementer 0x%02x part 0x%03x", design >> 24,
-             design >> 4 & 0xfff);
-    for (size_t i = 0; i < CCC_COUNT(names); i++) {
-        if (names[i].design == design)
-            snprintf(part, sizeof part, "%s", names[i].name);
-    }
-
-    const char *found = strstr(name, part);
-    if (found && (found[strlen(part)] == '\0' || found[strlen(part)] == ' '))
+    snprintf(joined, sizeof joined, "+ %s +", list);
+    if (strstr(joined, ccc_label("+ %s +", word.text).text))
         return;
-    snprintf(joined, sizeof joined, "%s%s%s", name, *name ? " + " : "", part);
-    ccc_set_text(name, joined);
+    snprintf(joined, sizeof joined, "%s%s%s", list, *list ? " + " : "", word.text);
+    ccc_set_text(list, joined);
+}
+
+void ccc_arm_identify(struct ccc_host *host, uint32_t midr)
+{
+    uint32_t vendor = midr >> 24, part = midr >> 4 & 0xfff;
+    struct ccc_label name = ccc_label("implementer 0x%02x part 0x%03x", vendor, part);
+
+    for (size_t i = 0; i < CCC_COUNT(names); i++) {
+        if (names[i].design == ccc_arm_design(midr))
+            name = ccc_label("%s", names[i].name);
+    }
+    add(host->cpu, name);
+    add(host->vendor,
+        vendors[vendor] ? ccc_label("%s", vendors[vendor]) : ccc_label("0x%02x", vendor));
+    add(host->model, ccc_label("0x%03x", part));
+    add(host->stepping, ccc_label("r%up%u", midr >> 20 & 15, midr & 15));
 }
 
 void ccc_arm_declare_lines(struct ccc_core *core, uint64_t ctr)
 {
     /* Both fields are the binary logarithm of a number of 4-byte words. */
-    ccc_declare(core, CCC_CPUID, 1, CCC_DATA, (struct ccc_geometry){.line = 4 << (ctr >> 16 & 15)});
+    int64_t data = 4 << (ctr >> 16 & 15), code = 4 << (ctr & 15);
+
+    ccc_declare(core, CCC_CPUID, 1, CCC_DATA, (struct ccc_geometry){.line = data});
+    /* For erratum 1542419 of the Neoverse N1, Linux shows the page size as the line. */
     ccc_declare(core, CCC_CPUID, 1, CCC_INSTRUCTION,
-                (struct ccc_geometry){.line = 4 << (ctr & 15)});
+                (struct ccc_geometry){.line = code < 4096 ? code : 0});
 }

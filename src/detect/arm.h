@@ -7,8 +7,8 @@
 /* MIDR's implementer and part number: the same for every revision of one design. */
 uint32_t ccc_arm_design(uint64_t midr);
 
-/* Adds the name of a design to a CPU name, after " + ", unless it is there already. */
-void ccc_arm_add_name(char name[CCC_TEXT_SIZE], uint32_t design);
+/* Adds a CPU to the host's name, vendor, model and stepping, which list every design. */
+void ccc_arm_identify(struct ccc_host *host, uint32_t midr);
 
 /* CTR_EL0 gives the smallest line of all levels, so it is declared for L1 alone. */
 void ccc_arm_declare_lines(struct ccc_core *core, uint64_t ctr);

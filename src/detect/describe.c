@@ -11,6 +11,7 @@
 #include "detect/sources.h"
 #include "detect/sysfs.h"
 #include "model/label.h"
+#include "model/sharing.h"
 
 struct job {
     const struct ccc_request *request;
@@ -149,6 +150,28 @@ static void describe_kind(const struct job *job, struct ccc_core *core)
         ccc_note(job->report, CCC_DETAIL, "load disturbed the timings, so they will not be reused");
 }
 
+/* From the first source that knows it. CPUID does not, since it counts APIC IDs. */
+static void take_sharing(const struct job *job, struct ccc_machine *machine,
+                         const struct ccc_core *core, struct ccc_cache *cache)
+{
+    int least = CCC_MAX_CPUS, most = 0;
+
+    for (enum ccc_source source = CCC_SYSFS; !most && source <= CCC_HWLOC; source++) {
+        const struct ccc_machine *view = &job->sources.views[source].machine;
+        const struct ccc_cache *said =
+            ccc_core_counterpart(same_kind(job, view, &core->cpus), cache);
+        struct ccc_instances walk = {.machine = view, .core = core, .cache = cache};
+
+        while (said && (job->sources.asked & CCC_SOURCE_BIT(source)) && ccc_next_instance(&walk)) {
+            ccc_share(machine, cache, &walk.cpus);
+            cache->spans_packages = said->spans_packages;
+            least = walk.count < least ? walk.count : least;
+            most = walk.count > most ? walk.count : most;
+        }
+    }
+    cache->shared_by = least == most ? most : CCC_UNKNOWN;
+}
+
 /* A dump's fingerprint never equals a live one, so that no host takes its file for its own. */
 static void fingerprint_dump(struct ccc_machine *machine)
 {
@@ -186,6 +209,8 @@ static bool describe_kinds(struct job *job, struct ccc_machine *machine)
         core->cpus = job->kinds->cores[i].cpus;
         core->performance = performance_rank(job, i);
         describe_kind(job, core);
+        for (size_t j = 0; j < core->cache_count; j++)
+            take_sharing(job, machine, core, &core->caches[j]);
     }
     if (!machine->core_count)
         return ccc_fail(job->report, "there is no CPU %d in %s", cpu,

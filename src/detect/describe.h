@@ -14,6 +14,7 @@ struct ccc_request {
     const char *hwloc_xml;
     int cpu; /* only this CPU's kind, or CCC_ANY_CPU */
     bool thorough;
+    bool stay_put; /* read the ID registers only if that needs no move to another CPU */
     struct ccc_progress progress;
 };
 

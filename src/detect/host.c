@@ -77,7 +77,7 @@ static bool add_this_cpu(int cpu, struct ccc_view *view, struct ccc_report *repo
     ccc_core_init(&core);
     ccc_arm_declare_lines(&core, ctr);
     if (midr)
-        ccc_arm_add_name(view->machine.host.cpu, ccc_arm_design(midr));
+        ccc_arm_identify(&view->machine.host, (uint32_t)midr);
     return ccc_view_add_cpu(view, cpu, ccc_arm_design(midr), &core, report);
 }
 
@@ -93,7 +93,7 @@ static bool all_cpus_alike(void)
 }
 
 bool ccc_read_id_registers(const struct ccc_machine *kinds, const struct ccc_cpuset *allowed,
-                           struct ccc_view *view, struct ccc_report *report)
+                           bool may_pin, struct ccc_view *view, struct ccc_report *report)
 {
     struct ccc_cpuset chosen = {0};
     uint64_t ctr, midr;
@@ -113,6 +113,8 @@ bool ccc_read_id_registers(const struct ccc_machine *kinds, const struct ccc_cpu
         chosen = *allowed;
 
     bool any_cpu_will_do = alike || (kinds && kinds->core_count == 1);
+    if (!any_cpu_will_do && !may_pin)
+        return true;
     for (int cpu = ccc_cpuset_next(&chosen, -1); done && cpu >= 0;
          cpu = ccc_cpuset_next(&chosen, cpu)) {
         bool pinned = !any_cpu_will_do && ccc_affinity_pin(cpu);

@@ -15,10 +15,11 @@ void ccc_identify_host(struct ccc_host *host);
 
 /*
  * Reads the ID registers into a zeroed view: on one allowed CPU of each of `kinds`, or, if those
- * are not known, on as many as it takes. Restores the caller's affinity.
+ * are not known, on as many as it takes. Restores the caller's affinity. Reads nothing if it would
+ * have to pin the thread and may not.
  */
 bool ccc_read_id_registers(const struct ccc_machine *kinds, const struct ccc_cpuset *allowed,
-                           struct ccc_view *view, struct ccc_report *report);
+                           bool may_pin, struct ccc_view *view, struct ccc_report *report);
 
 /* An allowed CPU of this kind, the current one if possible; or -1. */
 int ccc_choose_cpu(const struct ccc_cpuset *kind, const struct ccc_cpuset *allowed);

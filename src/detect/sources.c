@@ -1,7 +1,6 @@
 #include "detect/sources.h"
 
 #include <sched.h>
-#include <string.h>
 
 #include "base/affinity.h"
 #include "detect/cpuid/decode.h"
@@ -34,7 +33,7 @@ static void read_host(enum ccc_source source, struct ccc_sources *sources,
         done = ccc_read_hwloc(NULL, view, report);
     else
         done = ccc_read_id_registers(!sources->foreign && ccc_has_caches(kinds) ? kinds : NULL,
-                                     &sources->allowed, view, report);
+                                     &sources->allowed, sources->may_pin, view, report);
     if (!done)
         ccc_machine_clear(&view->machine);
     if (!(sources->asked & CCC_SOURCE_BIT(source)))
@@ -45,19 +44,6 @@ static void read_host(enum ccc_source source, struct ccc_sources *sources,
         ccc_note(report, CCC_DETAIL, "%s describes no caches", ccc_source_names[source]);
 }
 
-static void fill_text(char target[CCC_TEXT_SIZE], const char source[CCC_TEXT_SIZE])
-{
-    if (!*target)
-        memcpy(target, source, CCC_TEXT_SIZE);
-}
-
-static void fill_host(struct ccc_host *host, const struct ccc_host *said)
-{
-    fill_text(host->arch, said->arch);
-    fill_text(host->cpu, said->cpu);
-    fill_text(host->hypervisor, said->hypervisor);
-}
-
 bool ccc_gather_sources(const struct ccc_request *request, struct ccc_sources *sources,
                         struct ccc_report *report)
 {
@@ -66,6 +52,7 @@ bool ccc_gather_sources(const struct ccc_request *request, struct ccc_sources *s
     const char *dumps[] = {request->cpuid_dump, request->sysfs_root, request->hwloc_xml};
 
     sources->asked = request->sources;
+    sources->may_pin = !request->stay_put;
     for (enum ccc_source source = CCC_CPUID; source < CCC_TIMING; source++) {
         if (dumps[source] && request->sources && !(request->sources & CCC_SOURCE_BIT(source))) {
             ccc_note(report, CCC_NOTICE, "ignoring %s: %s is not among the sources", dumps[source],
@@ -76,7 +63,7 @@ bool ccc_gather_sources(const struct ccc_request *request, struct ccc_sources *s
             continue;
         if (!read_dump(source, dumps[source], &sources->views[source], report))
             return false;
-        fill_host(&sources->host, &sources->views[source].machine.host);
+        ccc_host_fill(&sources->host, &sources->views[source].machine.host);
         sources->asked |= CCC_SOURCE_BIT(source);
         sources->foreign = true;
     }
@@ -98,7 +85,7 @@ bool ccc_gather_sources(const struct ccc_request *request, struct ccc_sources *s
             continue;
         read_host(source, sources, report);
         if (!sources->foreign)
-            fill_host(&sources->host, &sources->views[source].machine.host);
+            ccc_host_fill(&sources->host, &sources->views[source].machine.host);
     }
     return true;
 }

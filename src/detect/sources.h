@@ -8,6 +8,7 @@
 struct ccc_sources {
     unsigned asked; /* CCC_SOURCE_BITs */
     bool foreign;   /* a dump is among them */
+    bool may_pin;
     struct ccc_cpuset allowed;
     struct ccc_host host;
     /* A source that was not asked may still have been read, only to tell the kinds of core. */

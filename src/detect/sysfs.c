@@ -1,6 +1,5 @@
 #include "detect/sysfs.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,10 +9,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "detect/arm.h"
 #include "detect/cpuinfo.h"
+#include "detect/layout.h"
 #include "detect/sysfs_value.h"
+#include "model/sharing.h"
 
 #define MOST_INDEXES CCC_MAX_CACHES
 /* Far beyond any cache, and small enough that products do not overflow. */
@@ -28,7 +28,7 @@ struct index {
     int64_t raw_size, raw_ways;
     struct ccc_geometry geometry;
     struct ccc_cpuset sharers;
-    int shared_by;
+    bool recorded; /* the view has these sharers */
     enum ccc_cache_type type;
     bool present;
 };
@@ -36,7 +36,8 @@ struct index {
 struct tree {
     int folder; /* CCC_CPU_FOLDER */
     struct index indexes[MOST_INDEXES];
-    uint32_t designs[CCC_MAX_CPUS];
+    struct ccc_cpuinfo cpuinfo;
+    struct ccc_layout layout;
 };
 
 static bool read_type(int folder, enum ccc_cache_type *type)
@@ -51,16 +52,6 @@ static bool read_type(int folder, enum ccc_cache_type *type)
             return true;
     }
     return false;
-}
-
-static void read_sharers(int folder, struct ccc_cpuset *sharers)
-{
-    char mask[CCC_MAX_CPUS / 2];
-
-    if (!ccc_sysfs_list(folder, "shared_cpu_list", sharers) &&
-        !(ccc_read_small_file(folder, "shared_cpu_map", mask, sizeof mask) &&
-          ccc_parse_cpu_mask(sharers, mask)))
-        *sharers = (struct ccc_cpuset){0};
 }
 
 /* The kernel writes 0 ways for a fully associative cache, and omits what firmware does not say. */
@@ -96,10 +87,8 @@ static void read_index(int folder, bool same_design, struct index *index)
         index->raw_ways = ways;
         index->geometry = complete_geometry(folder, size, ways);
     }
-    if (!alike || index->shared_by > 1) {
-        read_sharers(folder, &index->sharers);
-        index->shared_by = ccc_cpuset_count(&index->sharers);
-    }
+    ccc_sysfs_cpus(folder, "shared_cpu_list", "shared_cpu_map", &index->sharers);
+    index->recorded = false;
 }
 
 /* `afresh` takes nothing over from the CPU before. */
@@ -121,22 +110,37 @@ static void read_caches(struct index *indexes, int cpu_folder, int cpu, bool afr
             read_index(folder, !afresh, index);
             close(folder);
         }
-
-        struct ccc_cache *cache = index->present ? ccc_declare(core, CCC_SYSFS, index->level,
-                                                               index->type, index->geometry)
-                                                 : NULL;
-        if (cache && index->shared_by)
-            cache->shared_by = index->shared_by;
+        if (index->present)
+            ccc_declare(core, CCC_SYSFS, index->level, index->type, index->geometry);
     }
 }
 
-static uint32_t read_design(int cpu_folder)
+/* Gives the view each instance once, when its first CPU is read. */
+static void record_sharing(struct tree *tree, int cpu, struct ccc_view *view, struct ccc_core *core)
+{
+    for (struct index *index = tree->indexes; index < tree->indexes + MOST_INDEXES; index++) {
+        if (!index->present || index->recorded || !ccc_cpuset_has(&index->sharers, cpu))
+            continue;
+        index->recorded = true;
+        ccc_cpuset_remove(&index->sharers, &tree->layout.offline);
+        for (struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+             cache++) {
+            if (cache->level != index->level || cache->type != index->type)
+                continue;
+            cache->spans_packages = ccc_spans_packages(&tree->layout, &index->sharers);
+            cache->shared_by = ccc_cpuset_count(&index->sharers);
+            ccc_share(&view->machine, cache, &index->sharers);
+        }
+    }
+}
+
+static uint32_t read_midr(int cpu_folder)
 {
     char text[32];
 
     if (!ccc_read_small_file(cpu_folder, "regs/identification/midr_el1", text, sizeof text))
         return 0;
-    return ccc_arm_design(strtoull(text, NULL, 16));
+    return (uint32_t)strtoull(text, NULL, 16);
 }
 
 static int64_t read_performance(int cpu_folder)
@@ -150,58 +154,37 @@ static int64_t read_performance(int cpu_folder)
     return performance ? performance : CCC_UNKNOWN;
 }
 
+static void read_core(struct tree *tree, int folder, int cpu, bool afresh, struct ccc_core *core)
+{
+    const struct ccc_core *listed = &tree->cpuinfo.core;
+
+    read_caches(tree->indexes, folder, cpu, afresh, core);
+    for (const struct ccc_cache *cache = listed->caches;
+         cache < listed->caches + listed->cache_count; cache++)
+        ccc_declare(core, CCC_SYSFS, cache->level, cache->type, cache->geometry);
+}
+
 /* A CPU that looks like a known kind costs a few reads; any other is read in full. */
 static bool add_cpu(struct tree *tree, int cpu, struct ccc_view *view, struct ccc_report *report)
 {
     int folder = ccc_sysfs_open(tree->folder, "cpu", cpu);
     bool first = view->machine.core_count == 0;
-    uint32_t design = tree->designs[cpu];
+    uint32_t midr = tree->cpuinfo.midrs[cpu];
     struct ccc_core core;
 
-    if (!design && (first || view->designs[0]))
-        design = read_design(folder);
-    read_caches(tree->indexes, folder, cpu, false, &core);
-    if (ccc_view_kind(view, design, &core) == view->machine.core_count) {
-        read_caches(tree->indexes, folder, cpu, true, &core);
+    if (!midr && (first || view->designs[0]))
+        midr = read_midr(folder);
+    read_core(tree, folder, cpu, false, &core);
+    if (ccc_view_kind(view, ccc_arm_design(midr), &core) == view->machine.core_count) {
+        read_core(tree, folder, cpu, true, &core);
         core.performance = read_performance(folder);
+        if (midr)
+            ccc_arm_identify(&view->machine.host, midr);
     }
+    record_sharing(tree, cpu, view, &core);
     if (folder >= 0)
         close(folder);
-    return ccc_view_add_cpu(view, cpu, design, &core, report);
-}
-
-/* Every cpuN folder, less those that `online` or their own file of that name rule out. */
-static void find_online(int folder, struct ccc_cpuset *cpus)
-{
-    int listing = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *entries = listing < 0 ? NULL : fdopendir(listing);
-    struct ccc_cpuset online;
-    bool listed = ccc_sysfs_list(folder, "online", &online);
-
-    *cpus = (struct ccc_cpuset){0};
-    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
-        char name[sizeof entry->d_name + 8];
-        int64_t cpu;
-
-        if (strncmp(entry->d_name, "cpu", 3) != 0 || !ccc_parse_count(entry->d_name + 3, &cpu) ||
-            cpu >= CCC_MAX_CPUS)
-            continue;
-        stpcpy(stpcpy(name, entry->d_name), "/online");
-        if (listed ? ccc_cpuset_has(&online, (int)cpu) : ccc_sysfs_number(folder, name) != 0)
-            ccc_cpuset_add(cpus, (int)cpu);
-    }
-    if (entries)
-        closedir(entries);
-}
-
-static void name_designs(struct ccc_view *view)
-{
-    if (view->designs[0])
-        *view->machine.host.cpu = '\0';
-    for (size_t i = 0; i < view->machine.core_count && view->designs[0]; i++) {
-        if (view->designs[i])
-            ccc_arm_add_name(view->machine.host.cpu, (uint32_t)view->designs[i]);
-    }
+    return ccc_view_add_cpu(view, cpu, ccc_arm_design(midr), &core, report);
 }
 
 bool ccc_read_sysfs(const char *root, bool with_cpuinfo, struct ccc_view *view,
@@ -209,7 +192,6 @@ bool ccc_read_sysfs(const char *root, bool with_cpuinfo, struct ccc_view *view,
 {
     int top = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
     struct tree *tree = top < 0 ? NULL : calloc(1, sizeof *tree);
-    struct ccc_cpuset cpus;
     bool done = false;
 
     if (!tree) {
@@ -222,13 +204,15 @@ bool ccc_read_sysfs(const char *root, bool with_cpuinfo, struct ccc_view *view,
         goto free_tree;
     }
     if (with_cpuinfo)
-        ccc_read_cpuinfo(top, &view->machine.host, tree->designs);
-    find_online(tree->folder, &cpus);
-    done = ccc_cpuset_count(&cpus) > 0 ||
+        ccc_read_cpuinfo(top, &tree->cpuinfo);
+    ccc_read_layout(tree->folder, &tree->layout, &view->machine.host);
+
+    const struct ccc_cpuset *cpus = &tree->layout.online;
+    done = ccc_cpuset_count(cpus) > 0 ||
            ccc_fail(report, "%s: " CCC_CPU_FOLDER " lists no online CPU", root);
-    for (int cpu = ccc_cpuset_next(&cpus, -1); done && cpu >= 0; cpu = ccc_cpuset_next(&cpus, cpu))
+    for (int cpu = ccc_cpuset_next(cpus, -1); done && cpu >= 0; cpu = ccc_cpuset_next(cpus, cpu))
         done = add_cpu(tree, cpu, view, report) || ccc_fail(report, "%s: %s", root, report->error);
-    name_designs(view);
+    ccc_host_fill(&view->machine.host, &tree->cpuinfo.host);
     close(tree->folder);
 free_tree:
     free(tree);
@@ -247,7 +231,7 @@ static int open_live(void)
 static uint32_t read_live_cpu(int live, int cpu, struct index *indexes, struct ccc_core *core)
 {
     int folder = ccc_sysfs_open(live, "cpu", cpu);
-    uint32_t design = read_design(folder);
+    uint32_t design = ccc_arm_design(read_midr(folder));
 
     memset(indexes, 0, MOST_INDEXES * sizeof *indexes);
     read_caches(indexes, folder, cpu, false, core);

@@ -34,6 +34,17 @@ bool ccc_sysfs_list(int folder, const char *name, struct ccc_cpuset *set)
     return ccc_read_small_file(folder, name, list, sizeof list) && ccc_cpuset_parse(set, list);
 }
 
+bool ccc_sysfs_cpus(int folder, const char *list, const char *mask, struct ccc_cpuset *set)
+{
+    char text[CCC_MAX_CPUS / 2];
+
+    if (ccc_sysfs_list(folder, list, set) ||
+        (ccc_read_small_file(folder, mask, text, sizeof text) && ccc_parse_cpu_mask(set, text)))
+        return true;
+    *set = (struct ccc_cpuset){0};
+    return false;
+}
+
 bool ccc_parse_cpu_mask(struct ccc_cpuset *set, const char *mask)
 {
     int word = 0, bit = 0;

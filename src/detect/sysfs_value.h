@@ -14,6 +14,9 @@ int64_t ccc_sysfs_number(int folder, const char *name);
 
 bool ccc_sysfs_list(int folder, const char *name, struct ccc_cpuset *set);
 
+/* From a list, or from the mask that is all an old kernel has. Empty if false. */
+bool ccc_sysfs_cpus(int folder, const char *list, const char *mask, struct ccc_cpuset *set);
+
 /* Reads a hexadecimal mask such as "00ff,00000001". */
 bool ccc_parse_cpu_mask(struct ccc_cpuset *set, const char *mask);
 

@@ -1,12 +1,17 @@
 #include "detect/topology.h"
 
 #include <hwloc.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
-#include "base/text.h"
+#include "base/label.h"
 #include "base/xml.h"
+#include "detect/arm.h"
+#include "detect/sysfs_value.h"
+#include "model/sharing.h"
 
 /* The export of a machine with thousands of CPUs and devices takes a few MiB. */
 #define LARGEST_EXPORT ((size_t)64 << 20)
@@ -25,7 +30,20 @@ static const char *info_of(hwloc_obj_t object, const char *name)
     return "";
 }
 
-static void declare(struct ccc_core *core, const struct hwloc_obj *object)
+static void share(const struct hwloc_obj *object, const struct hwloc_obj *package,
+                  struct ccc_cache *cache, struct ccc_view *view)
+{
+    struct ccc_cpuset cpus = {0};
+
+    for (int cpu = hwloc_bitmap_first(object->cpuset); cpu >= 0 && cpu < CCC_MAX_CPUS;
+         cpu = hwloc_bitmap_next(object->cpuset, cpu))
+        ccc_cpuset_add(&cpus, cpu);
+    cache->shared_by = ccc_cpuset_count(&cpus);
+    cache->spans_packages = package && !hwloc_bitmap_isincluded(object->cpuset, package->cpuset);
+    ccc_share(&view->machine, cache, &cpus);
+}
+
+static struct ccc_cache *declare(struct ccc_core *core, const struct hwloc_obj *object)
 {
     const struct hwloc_cache_attr_s *attributes = &object->attr->cache;
     struct ccc_geometry geometry = {(int64_t)attributes->size, attributes->associativity,
@@ -36,25 +54,26 @@ static void declare(struct ccc_core *core, const struct hwloc_obj *object)
 
     /* Xeon Phi's on-package memory poses as an L3. */
     if (object->subtype && strcmp(object->subtype, "MemorySideCache") == 0)
-        return;
+        return NULL;
     if (geometry.ways == -1 && geometry.line > 0) /* fully associative */
         geometry.ways = geometry.size / geometry.line;
-
-    struct ccc_cache *cache = ccc_declare(core, CCC_HWLOC, attributes->depth, type, geometry);
-    if (cache && hwloc_bitmap_weight(object->cpuset) > 0)
-        cache->shared_by = hwloc_bitmap_weight(object->cpuset);
+    return ccc_declare(core, CCC_HWLOC, attributes->depth, type, geometry);
 }
 
 static bool add_cpu(hwloc_topology_t topology, hwloc_obj_t unit, struct ccc_view *view,
                     struct ccc_report *report)
 {
     int kind = hwloc_cpukinds_get_by_cpuset(topology, unit->cpuset, 0), efficiency = -1;
+    hwloc_obj_t package = hwloc_get_ancestor_obj_by_type(topology, HWLOC_OBJ_PACKAGE, unit);
     struct ccc_core core;
 
     ccc_core_init(&core);
     for (hwloc_obj_t object = unit->parent; object; object = object->parent) {
-        if (hwloc_obj_type_is_cache(object->type))
-            declare(&core, object);
+        struct ccc_cache *cache =
+            hwloc_obj_type_is_cache(object->type) ? declare(&core, object) : NULL;
+
+        if (cache)
+            share(object, package, cache, view);
     }
     /* hwloc's "efficiency" rises with performance. */
     if (kind >= 0 &&
@@ -71,13 +90,44 @@ static int by_first_cpu(const void *left, const void *right)
            ccc_cpuset_next(&((const struct ccc_core *)right)->cpus, -1);
 }
 
+static uint32_t number_of(hwloc_obj_t object, const char *name)
+{
+    return (uint32_t)strtoul(info_of(object, name), NULL, 0);
+}
+
+static void read_host(hwloc_topology_t topology, hwloc_obj_t first, struct ccc_host *host)
+{
+    struct ccc_host named = {
+        .packages = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PACKAGE),
+        .cores = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE),
+        .numa_nodes = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE),
+    };
+
+    for (hwloc_obj_t core = hwloc_get_obj_by_type(topology, HWLOC_OBJ_CORE, 0); core;
+         core = core->next_cousin) {
+        if (hwloc_bitmap_weight(core->cpuset) > named.threads_per_core)
+            named.threads_per_core = hwloc_bitmap_weight(core->cpuset);
+    }
+    ccc_set_text(named.arch, info_of(first, "Architecture"));
+    ccc_set_text(named.cpu, info_of(first, "CPUModel"));
+    ccc_set_text(named.vendor, info_of(first, "CPUVendor"));
+    ccc_set_text(named.family, info_of(first, "CPUFamilyNumber"));
+    ccc_set_text(named.model, info_of(first, "CPUModelNumber"));
+    ccc_set_text(named.stepping,
+                 info_of(first, *info_of(first, "CPUStepping") ? "CPUStepping" : "CPURevision"));
+    if (number_of(first, "CPUImplementer"))
+        ccc_arm_identify(
+            host, number_of(first, "CPUImplementer") << 24 | number_of(first, "CPUVariant") << 20 |
+                      number_of(first, "CPUPart") << 4 | number_of(first, "CPURevision"));
+    ccc_host_fill(host, &named);
+}
+
 static bool read_topology(hwloc_topology_t topology, struct ccc_view *view,
                           struct ccc_report *report)
 {
     hwloc_obj_t first = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0);
 
-    ccc_set_text(view->machine.host.arch, info_of(first, "Architecture"));
-    ccc_set_text(view->machine.host.cpu, info_of(first, "CPUModel"));
+    read_host(topology, first, &view->machine.host);
     for (hwloc_obj_t unit = first; unit; unit = unit->next_cousin) {
         if (!add_cpu(topology, unit, view, report))
             return false;
@@ -125,6 +175,12 @@ static bool load_export(hwloc_topology_t topology, const char *path, struct ccc_
 
 static bool load_host(hwloc_topology_t topology, struct ccc_report *report)
 {
+    /* hwloc would print that itself. */
+    if (access(
+            ccc_label("/" CCC_CPU_FOLDER "/cpu%d/topology", sched_getcpu() < 0 ? 0 : sched_getcpu())
+                .text,
+            F_OK) != 0)
+        return ccc_fail(report, "sysfs shows no topology");
     /* That component would visit every CPU to ask CPUID, which is a source of its own here. */
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
     if (hwloc_topology_load(topology) != 0)

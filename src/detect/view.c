@@ -50,6 +50,13 @@ bool ccc_view_add_cpu(struct ccc_view *view, int cpu, uint64_t design, const str
         view->designs[kind] = design;
     }
     ccc_cpuset_add(&machine->cores[kind].cpus, cpu);
+    for (size_t i = 0; i < core->cache_count; i++) {
+        struct ccc_cache *cache = &machine->cores[kind].caches[i];
+
+        cache->spans_packages |= core->caches[i].spans_packages;
+        if (core->caches[i].shared_by > cache->shared_by)
+            cache->shared_by = core->caches[i].shared_by;
+    }
     return true;
 }
 

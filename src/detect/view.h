@@ -1,7 +1,8 @@
 /*
  * A view is one declared source's description of a machine: its kinds of core, their CPUs, and for
  * each cache what the source says, as evidence, and what that means, as geometry. The two differ
- * only through a known erratum. `performance` is on a scale of the source's own.
+ * only through a known erratum. `performance` is on a scale of the source's own, and `shared_by`
+ * counts the CPUs of the largest instance.
  */
 #ifndef CCC_DETECT_VIEW_H
 #define CCC_DETECT_VIEW_H

@@ -3,12 +3,21 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define HOST(member) offsetof(struct ccc_host, member)
 #define GEOMETRY(member) offsetof(struct ccc_geometry, member)
 #define SPEED(member) offsetof(struct ccc_speed, member)
 #define CACHE(member) offsetof(struct ccc_cache, member)
 #define LOADED(member) offsetof(struct ccc_loaded, member)
 #define TRANSFER(member) offsetof(struct ccc_transfer, member)
 #define CORE(member) offsetof(struct ccc_core, member)
+
+const struct ccc_field ccc_host_fields[] = {
+    {"packages", "packages", CCC_PLAIN, HOST(packages)},
+    {"cores", "cores", CCC_PLAIN, HOST(cores)},
+    {"threads-per-core", "threads per core", CCC_PLAIN, HOST(threads_per_core)},
+    {"numa-nodes", "NUMA nodes", CCC_PLAIN, HOST(numa_nodes)},
+    {0},
+};
 
 const struct ccc_field ccc_geometry_fields[] = {
     {"size", "size", CCC_BYTES, GEOMETRY(size)},
@@ -119,7 +128,7 @@ int64_t ccc_field_get(const struct ccc_field *field, const void *object)
     int64_t value;
 
     memcpy(&value, (const char *)object + field->offset, sizeof value);
-    return value;
+    return value || field->unit == CCC_INDEX ? value : CCC_UNKNOWN;
 }
 
 void ccc_field_set(const struct ccc_field *field, void *object, int64_t value)

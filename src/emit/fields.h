@@ -22,6 +22,7 @@ struct ccc_field {
     size_t offset;
 };
 
+extern const struct ccc_field ccc_host_fields[];        /* of struct ccc_host */
 extern const struct ccc_field ccc_geometry_fields[];    /* of struct ccc_geometry */
 extern const struct ccc_field ccc_speed_fields[];       /* of struct ccc_speed */
 extern const struct ccc_field ccc_sharing_fields[];     /* of struct ccc_cache */

@@ -1,6 +1,10 @@
 #include "emit/record.h"
 
+#include <stdlib.h>
+
+#include "base/units.h"
 #include "emit/fields.h"
+#include "model/sharing.h"
 
 static bool any_known(const struct ccc_field *fields, const void *object)
 {
@@ -57,13 +61,20 @@ static void record_operations(struct ccc_recorder *to, const struct ccc_core *co
     }
 }
 
-static void record_cache(struct ccc_recorder *to, const struct ccc_cache *cache)
+static void record_cache(struct ccc_recorder *to, const struct ccc_machine *machine,
+                         const struct ccc_core *core, const struct ccc_cache *cache)
 {
+    char *sharing = ccc_sharing_text(machine, core, cache);
+
     to->open(to, "cache");
     to->number(to, "level", cache->level);
     to->text(to, "type", ccc_cache_type_names[cache->type]);
     record_fields(to, ccc_geometry_fields, &cache->geometry);
     record_fields(to, ccc_sharing_fields, cache);
+    record_text(to, "shared-cpus", sharing ? sharing : "");
+    free(sharing);
+    if (cache->spans_packages)
+        to->flag(to, "spans-packages");
     record_fields(to, ccc_effective_fields, cache);
     record_fields(to, ccc_speed_fields, &cache->speed);
     record_fields(to, ccc_miss_fields, cache);
@@ -81,7 +92,8 @@ static void record_cache(struct ccc_recorder *to, const struct ccc_cache *cache)
     to->close(to);
 }
 
-static void record_core(struct ccc_recorder *to, const struct ccc_core *core)
+static void record_core(struct ccc_recorder *to, const struct ccc_machine *machine,
+                        const struct ccc_core *core)
 {
     char cpus[CCC_CPU_LIST_SIZE];
 
@@ -92,7 +104,7 @@ static void record_core(struct ccc_recorder *to, const struct ccc_core *core)
     if (core->disturbed)
         to->flag(to, "disturbed");
     for (size_t i = 0; i < core->cache_count; i++)
-        record_cache(to, &core->caches[i]);
+        record_cache(to, machine, core, &core->caches[i]);
     if (any_known(ccc_speed_fields, &core->memory) || any_known(ccc_memory_fields, core)) {
         to->open(to, "memory");
         record_fields(to, ccc_speed_fields, &core->memory);
@@ -116,6 +128,25 @@ static void record_core(struct ccc_recorder *to, const struct ccc_core *core)
     to->close(to);
 }
 
+/* A family, model or stepping is a number on most architectures, and a word on some. */
+static void record_host(struct ccc_recorder *to, const struct ccc_host *host)
+{
+    to->open(to, "host");
+    for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++) {
+        const char *text = ccc_host_text(host, i);
+        int64_t number;
+
+        if ((text == host->family || text == host->model || text == host->stepping) &&
+            ccc_parse_count(text, &number) && (*text != '0' || !text[1]))
+            to->number(to, ccc_host_texts[i].name, number);
+        else
+            record_text(to, ccc_host_texts[i].name, text);
+    }
+    record_fields(to, ccc_host_fields, host);
+    record_text(to, "fingerprint", host->fingerprint);
+    to->close(to);
+}
+
 static void record_run(struct ccc_recorder *to, const struct ccc_machine *machine)
 {
     struct ccc_label list = {""};
@@ -135,14 +166,9 @@ static void record_run(struct ccc_recorder *to, const struct ccc_machine *machin
 void ccc_record(const struct ccc_machine *machine, struct ccc_recorder *recorder)
 {
     recorder->number(recorder, "version", CCC_FORMAT_VERSION);
-    recorder->open(recorder, "host");
-    record_text(recorder, "arch", machine->host.arch);
-    record_text(recorder, "cpu", machine->host.cpu);
-    record_text(recorder, "hypervisor", machine->host.hypervisor);
-    record_text(recorder, "fingerprint", machine->host.fingerprint);
-    recorder->close(recorder);
+    record_host(recorder, &machine->host);
     if (machine->sources || machine->thorough)
         record_run(recorder, machine);
     for (size_t i = 0; i < machine->core_count; i++)
-        record_core(recorder, &machine->cores[i]);
+        record_core(recorder, machine, &machine->cores[i]);
 }

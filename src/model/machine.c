@@ -12,6 +12,16 @@ const char *const ccc_operation_names[CCC_OPERATION_COUNT] = {
 const char *const ccc_source_names[CCC_SOURCE_COUNT] = {"cpuid", "sysfs", "hwloc", "timing"};
 const char *const ccc_cache_type_names[CCC_CACHE_TYPE_COUNT] = {"data", "instruction", "unified"};
 
+const struct ccc_host_text ccc_host_texts[CCC_HOST_TEXT_COUNT] = {
+    {"arch", "architecture", offsetof(struct ccc_host, arch)},
+    {"cpu", "CPU", offsetof(struct ccc_host, cpu)},
+    {"vendor", "vendor", offsetof(struct ccc_host, vendor)},
+    {"family", "family", offsetof(struct ccc_host, family)},
+    {"model", "model", offsetof(struct ccc_host, model)},
+    {"stepping", "stepping", offsetof(struct ccc_host, stepping)},
+    {"hypervisor", "hypervisor", offsetof(struct ccc_host, hypervisor)},
+};
+
 static const struct ccc_speed no_speed = {CCC_UNKNOWN, CCC_UNKNOWN, CCC_UNKNOWN, CCC_UNKNOWN};
 
 bool ccc_parse_sources(const char *list, unsigned *sources)
@@ -32,6 +42,24 @@ bool ccc_parse_sources(const char *list, unsigned *sources)
         list += length;
     }
     return all_known && *sources != 0;
+}
+
+static void fill_count(int64_t *count, int64_t said)
+{
+    if (*count <= 0)
+        *count = said;
+}
+
+void ccc_host_fill(struct ccc_host *host, const struct ccc_host *said)
+{
+    for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++) {
+        if (!*ccc_host_text(host, i))
+            ccc_set_text((char *)host + ccc_host_texts[i].offset, ccc_host_text(said, i));
+    }
+    fill_count(&host->packages, said->packages);
+    fill_count(&host->cores, said->cores);
+    fill_count(&host->threads_per_core, said->threads_per_core);
+    fill_count(&host->numa_nodes, said->numa_nodes);
 }
 
 bool ccc_geometry_any_known(const struct ccc_geometry *geometry)
@@ -175,6 +203,10 @@ struct ccc_core *ccc_machine_add_core(struct ccc_machine *machine)
 
 void ccc_machine_clear(struct ccc_machine *machine)
 {
+    for (int level = 0; level < CCC_MAX_LEVEL; level++) {
+        free(machine->sharers[level][0]);
+        free(machine->sharers[level][1]);
+    }
     free(machine->cores);
     *machine = (struct ccc_machine){0};
 }

@@ -92,8 +92,9 @@ struct ccc_cache {
     int level;
     enum ccc_cache_type type;
     struct ccc_geometry geometry;
-    int64_t shared_by;               /* logical CPUs */
-    int64_t effective_size;          /* how much of it this process could use */
+    int64_t shared_by;      /* online logical CPUs; unknown if it differs within the kind */
+    bool spans_packages;    /* as declared, which few real caches do */
+    int64_t effective_size; /* how much of it this process could use */
     int64_t effective_size_at_least; /* in its place, where the search stopped early */
     struct ccc_speed speed;
     int64_t miss_ps; /* what a miss adds to a hit; for instruction caches */
@@ -171,13 +172,32 @@ struct ccc_core {
 /* The name of a hypervisor that shows only that it is there. */
 #define CCC_UNNAMED_HYPERVISOR "unidentified"
 
-/* UTF-8 text; empty if unknown. */
 struct ccc_host {
+    /* UTF-8 text; empty if unknown. */
     char arch[CCC_TEXT_SIZE];
     char cpu[CCC_TEXT_SIZE];
+    char vendor[CCC_TEXT_SIZE];
+    char family[CCC_TEXT_SIZE];
+    char model[CCC_TEXT_SIZE];
+    char stepping[CCC_TEXT_SIZE];
     char hypervisor[CCC_TEXT_SIZE];
     char fingerprint[CCC_TEXT_SIZE];
+
+    /* Of what is online. These may also be 0 if unknown. */
+    int64_t packages;
+    int64_t cores;
+    int64_t threads_per_core; /* the most that any core has */
+    int64_t numa_nodes;
 };
+
+/* Each text of a host but the fingerprint. */
+struct ccc_host_text {
+    const char *name; /* in the file */
+    const char *title;
+    size_t offset;
+};
+#define CCC_HOST_TEXT_COUNT 7
+extern const struct ccc_host_text ccc_host_texts[CCC_HOST_TEXT_COUNT];
 
 /* A zeroed struct is a machine of which nothing is known. */
 struct ccc_machine {
@@ -187,6 +207,7 @@ struct ccc_machine {
     char checksum[CCC_TEXT_SIZE]; /* of the values as they were measured; empty if not recorded */
     size_t core_count;
     struct ccc_core *cores;
+    uint16_t *sharers[CCC_MAX_LEVEL][2]; /* see model/sharing.h */
 };
 
 /* Reads the names it knows of a list like "cpuid,timing". False if there are others, or none. */
@@ -196,6 +217,14 @@ static inline bool ccc_known(int64_t value)
 {
     return value != CCC_UNKNOWN;
 }
+
+static inline const char *ccc_host_text(const struct ccc_host *host, size_t index)
+{
+    return (const char *)host + ccc_host_texts[index].offset;
+}
+
+/* Takes from `said` whatever the host does not know yet. */
+void ccc_host_fill(struct ccc_host *host, const struct ccc_host *said);
 
 bool ccc_geometry_any_known(const struct ccc_geometry *geometry);
 

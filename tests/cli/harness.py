@@ -69,6 +69,13 @@ class Case(unittest.TestCase):
         for word in saying:
             self.assertIn(word, result.stderr)
 
+    def with_mounts(self, script, *arguments):
+        """Runs a script that may mount things, with the program as $0."""
+        unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
+        if self.call("true", command=unshare, status=None).returncode:
+            self.skipTest("no user namespaces")
+        return self.call(script, PROGRAM, *arguments, command=unshare, status=None)
+
     def write(self, name, content):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

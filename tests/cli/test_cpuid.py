@@ -1,4 +1,5 @@
 """CPUID dumps of each kind that has broken other tools, and as people save them."""
+import re
 import struct
 
 from harness import FIXTURES, Case, geometry
@@ -45,9 +46,24 @@ class Decoding(Case):
         core, = self.machine(dump)["cores"]
         return geometry(core)
 
-    def test_leaf_4_beats_leaf_2(self):
+    def test_leaf_4_beats_leaf_2_which_completes_a_list_that_was_cut_short(self):
         self.assertEqual(self.caches(intel({2: (0x7d2c01, 0, 0, 0), 4: [cache(DATA, 1, 48 * K, 12)]})),
-                         {(1, "data"): (48 * K, 12, 64)})
+                         {(1, "data"): (48 * K, 12, 64), (2, "unified"): (2 * M, 8, 64)})
+        self.assertEqual(self.caches(intel({2: (0x7d2c01, 0, 0, 0), 4: [cache(UNIFIED, 2, M, 16)]})),
+                         {(2, "unified"): (M, 16, 64)})
+        dump = amd({**AMD_LEGACY, 0x80000001: (0, 0, TOPOLOGY, 0), 0x8000001d: [cache(DATA, 1, 48 * K, 12)]}, 0xb00f21)
+        self.assertEqual([size for size, _, _ in self.caches(dump).values()], [48 * K, 64 * K, 512 * K, None])
+
+    def test_rare_descriptors_vendors_and_errata(self):
+        self.assertEqual(self.caches(intel({2: (0x8101, 0, 0, 0)}, 2)), {(2, "unified"): (128 * K, 8, 32)})
+        self.assertEqual(self.caches(cpu(0, "Vortex86 SoC", 0x611, 2, {2: (1, 0x42, 0, 0)})),
+                         {(2, "unified"): (256 * K, 4, 32)})
+        self.assertEqual(self.caches(cpu(0, "CentaurHauls", 0x691, 1, {0x80000006: (0, 0, 0x410120, 0)})),
+                         {(2, "unified"): (64 * K, None, 32)})
+
+    def test_the_identity_tells_generations_apart(self):
+        host = self.machine(amd(AMD_LEGACY, 0xb00f21))["host"]
+        self.assertEqual([host[key] for key in ("vendor", "family", "model", "stepping")], ["AuthenticAMD", 26, 2, 1])
 
     def test_leaf_2_serves_where_leaf_4_is_zeroed_or_out_of_range(self):
         expected = {(1, "data"): (32 * K, 8, 64), (2, "unified"): (2 * M, 8, 64)}
@@ -58,6 +74,7 @@ class Decoding(Case):
     def test_descriptor_ff_unknown_ones_and_invalid_registers_declare_nothing(self):
         result = self.call("--cpuid-dump", self.write("dump", intel({2: (0xf7ff2c, 0x80002c30, 0, 0)}, 2)))
         self.assertIn("describes no caches", result.stderr)
+        self.assertIn("unknown descriptor 0xf7", result.stderr)
         self.assertIn("No caches are known", result.stdout)
 
     def test_legacy_leaves_are_not_believed_where_they_mean_something_else(self):
@@ -127,7 +144,7 @@ class Saving(Case):
                     text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.upper(), text.rstrip(),
                     text.replace(" ", "\t"), text.replace(" ", "\xa0"), text.replace("=", " = "),
                     text.replace("\n", " # seen\n\n"), "$ cpuid -r\n" + text, text.replace("CPU 0:", "CPU:"),
-                    text.replace("CPU 0:\n", ""),
+                    text.replace("CPU 0:\n", ""), re.sub("(?m)^", "> > ", text),
                     text.replace(" 0x00:", ":").replace(" 0x01:", ":").replace(" 0x02:", ":")]
         for number, variant in enumerate(variants):
             with self.subTest(number):
@@ -145,4 +162,23 @@ class Saving(Case):
                 self.write("dump", damaged)
                 self.refused("--cpuid-dump", "dump", saying=words)
         self.refused("--cpuid-dump", "missing", saying=["missing", "No such file"])
-        self.refused("--cpuid-dump", ".", saying=["Is a directory"])
+        self.refused("--cpuid-dump", ".", saying=["no CPUID leaves"])
+
+    def test_other_tools_formats_read_like_the_clean_file(self):
+        two = self.clean + self.clean.replace("CPU 0:", "CPU 1:")
+        expected = self.json("--cpuid-dump", self.write("dump", two))
+        rows = [re.findall("0x([0-9a-f]+)", line) for line in self.clean.splitlines() if "eax=" in line]
+        bare = "".join(f"CPUID {row[0]}  \t{'-'.join(row[2:])}\n" for row in rows).upper()
+        aida = "".join(f"CPUID {row[0]}: {'-'.join(row[2:])} [SL {row[1]}] [note]\n" for row in rows).upper()
+        libcpuid = "".join((f"intel_fn4[{int(row[1])}]=" if int(row[0], 16) == 4 else f"basic_cpuid[{int(row[0], 16)}]=")
+                           + " ".join(row[2:]) + "\n" for row in rows)
+        for number in (0, 1):
+            self.write(f"folder/pu{number}", "# mask e[abcd]x => e[abcd]x\n" + "".join(
+                f"5 {row[0]} 0 {row[1]} 0 => {' '.join(row[2:])}\n" for row in rows))
+        self.assertEqual(self.json("--cpuid-dump", "folder"), expected)
+        for text in (2 * bare, "".join(f"------[ Logical CPU #{n} ]------\n{aida}MSR 00000017: 0\n" for n in (0, 1)),
+                     "".join(f"____ Logical CPU #{n} ____\n{libcpuid}intel_fn11[0]=0 0 0 0\n" for n in (0, 1))):
+            self.assertEqual(self.json("--cpuid-dump", self.write("dump", text)), expected)
+        for text in (bare, libcpuid):
+            self.write("dump", text[:-3])
+            self.refused("--cpuid-dump", "dump", saying=[f"dump:{len(rows)}", "expected"])

@@ -4,7 +4,7 @@ import re
 import resource
 import stat
 
-from harness import FIXTURES, PROGRAM, SOURCE, TIMED, Case
+from harness import FIXTURES, SOURCE, TIMED, Case
 
 CLEAN = TIMED.read_text()
 
@@ -57,14 +57,11 @@ class Out(Case):
             self.call("show", "--out", "fleet.json", TIMED, TIMED)
 
     def test_a_mount_point_or_a_read_only_folder_is_named_as_the_cause(self):
-        unshare = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec"]
-        if self.call("true", command=unshare, status=None).returncode:
-            self.skipTest("no user namespaces")
         old = self.write("old.xml", "precious")
         self.write("folder/a.xml", "")
         mount = 'mount --bind old.xml folder/a.xml; exec "$0" show "$1" --out folder/a.xml'
         for script, cause in [(mount, "mount point"), ("mount --bind -o ro folder folder; " + mount, "its folder")]:
-            self.refused(script, PROGRAM, TIMED, command=unshare, saying=[cause])
+            self.assertIn(cause, self.with_mounts(script, TIMED).stderr)
         self.assertEqual((old.read_text(), os.listdir(self.folder / "folder")), ("precious", ["a.xml"]))
 
     def test_failures_are_one_line_and_lose_nothing(self):

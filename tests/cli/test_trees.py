@@ -37,6 +37,47 @@ class Sysfs(Case):
         core, = self.cores()
         self.assertEqual((core["cpus"], core["caches"][0]["shared_by"]), ("2-3,40", 3))
 
+    def test_uneven_sharing_is_listed_and_not_counted(self):
+        for cpu, sharers in enumerate(["0", "1-2", "1-2"]):
+            self.add(cpu, {**L1, "shared_cpu_list": cpu}, {**L2, "shared_cpu_list": sharers})
+        self.call("--sysfs-root", "root", "--out", "out.xml")
+        self.assert_valid("out.xml")
+        self.assertEqual([(c.get("shared_by"), c.get("shared_cpus")) for c in self.json("show", "out.xml")["cores"][0]["caches"]],
+                         [(1, None), (None, "0;1-2")])
+
+    def test_topology_counts_what_is_online_and_a_cache_across_packages_is_marked(self):
+        for cpu in range(6):
+            self.add(cpu, {**L3, "shared_cpu_list": "0-5"})
+            self.put(f"cpu{cpu}/topology/physical_package_id", 36 * (cpu // 4))
+            self.put(f"cpu{cpu}/topology/thread_siblings_list", f"{cpu & ~1}-{cpu | 1}")
+        self.put("online", "0-4")
+        for node in (0, 2):
+            self.put(f"../node/node{node}/cpulist", "")
+        machine = self.json("--sysfs-root", "root")
+        self.assertEqual([machine["host"][key] for key in ("packages", "cores", "threads_per_core", "numa_nodes")],
+                         [2, 3, 2, 2])
+        l3, = machine["cores"][0]["caches"]
+        self.assertEqual((l3["shared_by"], l3["shared_cpus"], l3["spans_packages"]), (5, "0-4", True))
+        self.put("online", "0-3")
+        self.assertNotIn("spans_packages", self.cores()[0]["caches"][0])
+
+    def test_s390_lists_its_shared_caches_only_in_cpuinfo(self):
+        self.add(0, L1)
+        self.write("root/proc/cpuinfo",
+                   "cache4 : level=3 type=Unified scope=Shared size=131072K line_size=256 associativity=32\n")
+        self.assertEqual(geometry(self.cores()[0])[3, "unified"], (131072 * K, 32, 256))
+
+    def test_every_architecture_has_a_name(self):
+        self.add(0, L1)
+        for cpuinfo, arch, name in [
+                ("CPU Family\t: Loongson-64bit\nModel Name\t: Loongson-3A6000\n", "loongarch64", "Loongson-3A6000"),
+                ("isa\t: rv64imafdc\nuarch\t: sifive,u74-mc\n", "riscv64", "sifive,u74-mc"),
+                ("isa\t: rv64imafdc\nmvendorid : 0x5b7\nmarchid : 0x0\n", "riscv64", "0x5b7 0x0"),
+                ("vendor_id : IBM/S390\nprocessor 0: version = 00,  machine = 3906\n", "s390x", "IBM/S390 3906")]:
+            self.write("root/proc/cpuinfo", cpuinfo)
+            host = self.json("--sysfs-root", "root")["host"]
+            self.assertEqual((host["arch"], host["cpu"]), (arch, name))
+
     def test_an_offline_cpu_0_is_not_read(self):
         self.add(0, L3)
         self.add(1, L1)
@@ -130,7 +171,11 @@ class Hwloc(Case):
             'type="L2Cache" cache_size="524288" depth="2" cache_linesize="0" cache_associativity="0" cache_type="0"']))
         core, = self.json("--hwloc-xml", "topology.xml")["cores"]
         self.assertEqual(geometry(core), {(1, "instruction"): (4 * K, 64, 64), (2, "unified"): (512 * K, None, None)})
-        self.assertEqual(core["caches"][1]["shared_by"], 2)
+        self.assertEqual((core["caches"][1]["shared_by"], core["caches"][1]["shared_cpus"]), (2, "0-1"))
+
+    def test_an_empty_sysfs_draws_no_message_from_hwloc(self):
+        self.assertEqual(self.with_mounts('mount -t tmpfs none /sys/devices/system/cpu; "$0" -q --sources cpuid,hwloc').stderr
+                         .count("hwloc"), 0)
 
     def test_other_files_are_named(self):
         self.refused("--hwloc-xml", self.write("new.xml", export([], "9.0")), saying=["new.xml", "version 9.0"])

@@ -15,14 +15,26 @@ Test(arm, ctr_el0_gives_only_the_lines_of_l1)
     cr_expect_eq(core.caches[0].geometry.size, CCC_UNKNOWN);
 }
 
+Test(arm, a_line_of_a_page_is_the_kernels_workaround)
+{
+    struct ccc_core core;
+
+    ccc_core_init(&core);
+    ccc_arm_declare_lines(&core, 0x9444c00a);
+    cr_expect_eq(ccc_core_cache(&core, 1, CCC_DATA)->geometry.line, 64);
+    cr_expect_eq(ccc_core_cache(&core, 1, CCC_INSTRUCTION)->geometry.line, CCC_UNKNOWN);
+}
+
 Test(arm, each_design_is_named_once_whatever_its_revision)
 {
-    const uint64_t midrs[] = {0x410fd034, 0x411fd030, 0x413fd0c1, 0x510f8014};
-    char name[CCC_TEXT_SIZE] = "";
+    const uint32_t midrs[] = {0x410fd034, 0x411fd030, 0x413fd0c1, 0x510f8014};
+    struct ccc_host host = {0};
 
     for (size_t i = 0; i < CCC_COUNT(midrs); i++)
-        ccc_arm_add_name(name, ccc_arm_design(midrs[i]));
-    cr_expect_str_eq(name, "Cortex-A53 + Neoverse N1 + implementer 0x51 part 0x801");
+        ccc_arm_identify(&host, midrs[i]);
+    cr_expect_str_eq(host.vendor, "ARM + Qualcomm");
+    cr_expect_str_eq(host.stepping, "r0p4 + r1p0 + r3p1");
+    cr_expect_str_eq(host.cpu, "Cortex-A53 + Neoverse N1 + implementer 0x51 part 0x801");
 }
 
 Test(sysfs, masks_are_words_of_32_cpus_with_the_highest_first)

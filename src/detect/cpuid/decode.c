@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "base/label.h"
 
 #define EXTENDED 0x80000000U
 #define HYPERVISOR 0x40000000U
@@ -16,6 +16,7 @@ enum vendor {
     INTEL,
     AMD,
     CENTAUR,
+    CYRIX,
     OTHER
 };
 
@@ -55,6 +56,8 @@ static enum vendor vendor_of(const char *name)
         return INTEL;
     if (strcmp(name, "AuthenticAMD") == 0 || strcmp(name, "HygonGenuine") == 0)
         return AMD;
+    if (strcmp(name, "CyrixInstead") == 0 || strcmp(name, "Geode by NSC") == 0)
+        return CYRIX;
     return strcmp(name, "CentaurHauls") == 0 || strcmp(name, "  Shanghai  ") == 0 ? CENTAUR : OTHER;
 }
 
@@ -115,6 +118,12 @@ uint32_t ccc_cpuid_host(const struct ccc_cpuid *cpuid, struct ccc_host *host)
                  cpu.model);
         ccc_set_text(host->cpu, name);
     }
+    ccc_set_text(host->vendor, cpu.vendor_name);
+    if (cpu.family) {
+        ccc_set_text(host->family, ccc_label("%u", cpu.family).text);
+        ccc_set_text(host->model, ccc_label("%u", cpu.model).text);
+        ccc_set_text(host->stepping, ccc_label("%u", cpu.stepping).text);
+    }
     if (bits(ask(&cpu, EXTENDED + 1, 0).edx, 29, 29))
         ccc_set_text(host->arch, "x86_64");
     else if (cpu.family >= 4)
@@ -148,7 +157,8 @@ static void read_cache_list(const struct cpu *cpu, uint32_t leaf, struct ccc_cor
 }
 
 /* Returns whether a descriptor says to ask leaf 4. */
-static bool read_descriptors(const struct cpu *cpu, struct ccc_core *core)
+static bool read_descriptors(const struct cpu *cpu, struct ccc_core *core,
+                             struct ccc_report *report)
 {
     struct ccc_registers leaf = ask(cpu, 2, 0);
     const uint32_t words[] = {leaf.eax & ~0xffU, leaf.ebx, leaf.ecx, leaf.edx};
@@ -158,7 +168,10 @@ static bool read_descriptors(const struct cpu *cpu, struct ccc_core *core)
         uint8_t descriptor = bits(words[i / 4], 31, 31) ? 0 : (uint8_t)(words[i / 4] >> i % 4 * 8);
 
         needs_leaf_4 |= descriptor == 0xff;
-        ccc_cpuid_declare_descriptor(core, descriptor, cpu->family == 15 && cpu->model == 6);
+        if (!ccc_cpuid_declare_descriptor(core, descriptor, cpu->family == 15 && cpu->model == 6))
+            ccc_note(report, CCC_NOTICE,
+                     "CPUID leaf 2 has the unknown descriptor 0x%02x, so a cache may be missing",
+                     descriptor);
     }
     return needs_leaf_4;
 }
@@ -198,9 +211,14 @@ static void read_legacy_l2(const struct cpu *cpu, uint32_t word, bool needs_leaf
 {
     bool family_6 = cpu->family == 6;
     bool early_c3 = cpu->vendor == CENTAUR && family_6 && (cpu->model == 7 || cpu->model == 8);
-    struct ccc_cache *l2 =
-        declare_sized(core, 2, CCC_UNIFIED,
-                      early_c3 ? bytewise(word) : coded(cpu, word, bits(word, 31, 16) * KIB));
+    bool nehemiah_65 =
+        cpu->vendor == CENTAUR && family_6 && cpu->model == 9 && bits(word, 31, 16) == 65;
+    struct ccc_geometry said =
+        early_c3 ? bytewise(word) : coded(cpu, word, bits(word, 31, 16) * KIB);
+
+    if (nehemiah_65 && !said.size) /* it may give no ways either, which elsewhere means disabled */
+        said = (struct ccc_geometry){65 * KIB, 0, bits(word, 7, 0)};
+    struct ccc_cache *l2 = declare_sized(core, 2, CCC_UNIFIED, said);
 
     /* Such CPUs fill this leaf with a fixed value, often 256 KiB. */
     if (l2 && needs_leaf_4)
@@ -212,7 +230,7 @@ static void read_legacy_l2(const struct cpu *cpu, uint32_t word, bool needs_leaf
         l2->geometry.size = 64 * KIB;
     if (cpu->vendor == AMD && cpu->model == 4 && cpu->stepping <= 1)
         l2->geometry.size = 256 * KIB;
-    if (cpu->vendor == CENTAUR && cpu->model == 9 && l2->geometry.size == 65 * KIB)
+    if (nehemiah_65)
         l2->geometry.size = 64 * KIB;
 }
 
@@ -231,24 +249,28 @@ static void read_legacy_l3(const struct cpu *cpu, uint32_t word, struct ccc_core
     }
 }
 
-static void read_caches(const struct cpu *cpu, struct ccc_core *core)
+static void read_caches(const struct cpu *cpu, struct ccc_core *core, struct ccc_report *report)
 {
     if (cpu->vendor == AMD && bits(ask(cpu, EXTENDED + 1, 0).ecx, 22, 22))
         read_cache_list(cpu, AMD_CACHE_LEAF, core);
     if (cpu->vendor != AMD)
         read_cache_list(cpu, 4, core);
-    if (core->cache_count)
+    /* Many dumps keep only the first subleaves, so the older leaves complete a list with no L2. */
+    if (core->cache_count && core->caches[core->cache_count - 1].level > 1)
         return;
 
-    if (cpu->vendor != INTEL) {
-        struct ccc_registers l1 = ask(cpu, EXTENDED + 5, 0);
+    struct ccc_registers l1 =
+        cpu->vendor == INTEL ? (struct ccc_registers){0} : ask(cpu, EXTENDED + 5, 0);
+    bool cut_short = core->cache_count > 0;
 
-        declare_sized(core, 1, CCC_DATA, bytewise(l1.ecx));
-        declare_sized(core, 1, CCC_INSTRUCTION, bytewise(l1.edx));
-    }
+    declare_sized(core, 1, CCC_DATA, bytewise(l1.ecx));
+    declare_sized(core, 1, CCC_INSTRUCTION, bytewise(l1.edx));
     /* Cyrix and its heirs give the descriptors other meanings. */
-    bool needs_leaf_4 = (cpu->vendor == INTEL || cpu->vendor == CENTAUR) && !core->cache_count &&
-                        read_descriptors(cpu, core);
+    bool needs_leaf_4 = cpu->vendor != CYRIX && !l1.ecx && read_descriptors(cpu, core, report);
+
+    if (cut_short && needs_leaf_4)
+        ccc_note(report, CCC_NOTICE,
+                 "CPUID leaf 4 lists no cache beyond L1; its later subleaves seem to be missing");
 
     struct ccc_registers outer = ask(cpu, EXTENDED + 6, 0);
     read_legacy_l2(cpu, outer.ecx, needs_leaf_4, core);
@@ -282,7 +304,8 @@ bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_vie
     struct ccc_core core;
 
     ccc_core_init(&core);
-    read_caches(&cpu, &core);
+    /* What is odd about one CPU is so about all. */
+    read_caches(&cpu, &core, view->machine.core_count ? &(struct ccc_report){0} : report);
     core.performance = class ? (int64_t) class : CCC_UNKNOWN;
     return ccc_view_add_cpu(view, number, class, &core, report);
 }

@@ -14,7 +14,7 @@ struct ccc_cpuid {
     const void *context;
 };
 
-/* Fills in arch, cpu and hypervisor. Returns the family, model and stepping word. */
+/* Fills in the texts but the fingerprint. Returns the family, model and stepping word. */
 uint32_t ccc_cpuid_host(const struct ccc_cpuid *cpuid, struct ccc_host *host);
 
 /* Whether the CPU says that it has cores of several designs. */
@@ -24,10 +24,11 @@ bool ccc_cpuid_is_hybrid(const struct ccc_cpuid *cpuid);
 bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_view *view,
                        struct ccc_report *report);
 
-/* Reads the output of `cpuid -r` into a zeroed view. */
+/* Reads a dump in any format of formats.h into a zeroed view. */
 bool ccc_read_cpuid_dump(const char *path, struct ccc_view *view, struct ccc_report *report);
 
-/* Declares the cache that a descriptor byte of leaf 2 stands for, if any. */
-void ccc_cpuid_declare_descriptor(struct ccc_core *core, uint8_t descriptor, bool is_xeon_mp);
+/* Declares the cache that a descriptor byte of leaf 2 stands for, if any. False if it is unknown.
+ */
+bool ccc_cpuid_declare_descriptor(struct ccc_core *core, uint8_t descriptor, bool is_xeon_mp);
 
 #endif
