@@ -143,13 +143,6 @@ bool ccc_output_open(struct ccc_output *output, const char *path, struct ccc_rep
     *output = (struct ccc_output){.path = path};
     int file = open_target(output, &cause);
 
-    /* In the place of a closed standard stream, the file would get that stream's messages. */
-    if (file >= 0 && file <= STDERR_FILENO) {
-        int low = file;
-
-        file = fcntl(low, F_DUPFD_CLOEXEC, 3);
-        close(low);
-    }
     if (file >= 0 && !(output->file = fdopen(file, "w")))
         close(file);
     return output->file || fail(output, cause, report);

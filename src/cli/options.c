@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdarg.h>
@@ -5,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/units.h"
 #include "cli/cli.h"
@@ -47,10 +49,23 @@ static void print_note(void *context, enum ccc_note_kind kind, const char *messa
         fprintf(stderr, "cpucacheconfig: %s\n", message);
 }
 
+/*
+ * A file that took a closed stream's number would get that stream's messages. What fills it is as
+ * useless as a closed one, and is closed again for any program that we start.
+ */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/", O_PATH | O_CLOEXEC);
+    }
+}
+
 void ccc_options_init(struct ccc_options *options)
 {
     const char *estimate = getenv("CPUCACHECONFIG_ESTIMATE");
 
+    fill_closed_streams();
     *options = (struct ccc_options){
         .request.cpu = CCC_ANY_CPU,
         .tolerance = CCC_IGNORE_TIMINGS,

@@ -32,7 +32,10 @@ static bool convert(json_t *object, xmlNode *node, int depth)
             done = xmlNewProp(node, BAD_CAST key, BAD_CAST json_string_value(value)) != NULL;
         } else if (!json_is_null(value)) {
             char *text = json_dumps(value, JSON_ENCODE_ANY);
+            char *point = text ? strchr(text, '.') : NULL;
 
+            if (point && strcmp(point, ".0") == 0) /* as other programs write whole numbers */
+                *point = '\0';
             done = text && xmlNewProp(node, BAD_CAST key, BAD_CAST text);
             free(text);
         }

@@ -28,9 +28,9 @@ struct index {
     int64_t raw_size, raw_ways;
     struct ccc_geometry geometry;
     struct ccc_cpuset sharers;
-    bool recorded; /* the view has these sharers */
     enum ccc_cache_type type;
     bool present;
+    bool recorded; /* the view has these sharers */
 };
 
 struct tree {

@@ -170,7 +170,7 @@ class Saving(Case):
         rows = [re.findall("0x([0-9a-f]+)", line) for line in self.clean.splitlines() if "eax=" in line]
         bare = "".join(f"CPUID {row[0]}  \t{'-'.join(row[2:])}\n" for row in rows).upper()
         aida = "".join(f"CPUID {row[0]}: {'-'.join(row[2:])} [SL {row[1]}] [note]\n" for row in rows).upper()
-        libcpuid = "".join((f"intel_fn4[{int(row[1])}]=" if int(row[0], 16) == 4 else f"basic_cpuid[{int(row[0], 16)}]=")
+        libcpuid = "".join((f"intel_fn4[{int(row[1])}]=" if int(row[0]) == 4 else f"basic_cpuid[{int(row[0])}]=")
                            + " ".join(row[2:]) + "\n" for row in rows)
         for number in (0, 1):
             self.write(f"folder/pu{number}", "# mask e[abcd]x => e[abcd]x\n" + "".join(

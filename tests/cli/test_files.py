@@ -36,7 +36,7 @@ class Reading(Case):
             CLEAN.replace('"49152"', '"48K"').replace('"1310720"', '"1.25 MiB"'),
             CLEAN.replace("<memory", "<future size='1'><cache/></future><memory"),
             CLEAN.replace("hwloc,", "hwloc,acpi,"), as_json.encode("utf-8-sig"), as_json.encode("utf-16"),
-            re.sub(r'"\w+":', lambda m: m[0].upper(), as_json),
+            re.sub(r'"\w+":', lambda m: m[0].upper(), as_json), as_json.replace(": 250,", ": 250.0,"),
             CLEAN.replace('<cpucacheconfig version="1"', '<cpucacheconfig xmlns="urn:example"'),
         ]
         for number, variant in enumerate(variants):

@@ -42,7 +42,8 @@ class Sysfs(Case):
             self.add(cpu, {**L1, "shared_cpu_list": cpu}, {**L2, "shared_cpu_list": sharers})
         self.call("--sysfs-root", "root", "--out", "out.xml")
         self.assert_valid("out.xml")
-        self.assertEqual([(c.get("shared_by"), c.get("shared_cpus")) for c in self.json("show", "out.xml")["cores"][0]["caches"]],
+        core, = self.json("show", "out.xml")["cores"]
+        self.assertEqual([(c.get("shared_by"), c.get("shared_cpus")) for c in core["caches"]],
                          [(1, None), (None, "0;1-2")])
 
     def test_topology_counts_what_is_online_and_a_cache_across_packages_is_marked(self):
@@ -174,8 +175,8 @@ class Hwloc(Case):
         self.assertEqual((core["caches"][1]["shared_by"], core["caches"][1]["shared_cpus"]), (2, "0-1"))
 
     def test_an_empty_sysfs_draws_no_message_from_hwloc(self):
-        self.assertEqual(self.with_mounts('mount -t tmpfs none /sys/devices/system/cpu; "$0" -q --sources cpuid,hwloc').stderr
-                         .count("hwloc"), 0)
+        result = self.with_mounts('mount -t tmpfs none /sys/devices/system/cpu; "$0" -q --sources cpuid,hwloc')
+        self.assertNotIn("hwloc", result.stderr)
 
     def test_other_files_are_named(self):
         self.refused("--hwloc-xml", self.write("new.xml", export([], "9.0")), saying=["new.xml", "version 9.0"])

@@ -82,7 +82,7 @@ static bool parse_hwloc(const char *text, struct ccc_dump_line *line)
     uint32_t mask;
 
     line->expected = "MASK EAX EBX ECX EDX => EAX EBX ECX EDX";
-    line->loose = line->has_subleaf = line->maybe_cut = true;
+    line->loose = line->has_subleaf = true;
     if (!take_hex(&text, " ", &mask) || !take_registers(&text, 1, &inputs))
         return false;
     line->leaf = (struct ccc_leaf){.leaf = inputs.eax, .subleaf = mask & 4 ? inputs.ecx : 0};
