@@ -109,6 +109,22 @@ static void sweep(struct hardware *hardware, const struct ccc_chase *chase)
         (void)*(volatile char *)(hardware->arena + chase->offsets[i] / CCC_BLOCK * CCC_BLOCK);
 }
 
+/* Returns 0, but only once every load has finished. */
+static uintptr_t evict(const struct hardware *hardware, const struct ccc_chase *chase)
+{
+    const volatile char *arena = hardware->arena;
+    static const volatile uintptr_t zero = 0;
+    uintptr_t sum = 0;
+
+    for (size_t lap = 0; lap < chase->evicting_laps; lap++) {
+        for (size_t i = 0; i < chase->evicting_count; i++)
+            sum += (uintptr_t)arena[chase->evicting[i]];
+    }
+    for (size_t i = 0; i < chase->count; i += chase->segment_loads)
+        sum += (uintptr_t)arena[chase->offsets[i] / CCC_BLOCK * CCC_BLOCK + chase->touched];
+    return sum & zero;
+}
+
 static double time_segments(const struct hardware *hardware, const struct ccc_chase *chase,
                             uintptr_t link)
 {
@@ -117,6 +133,8 @@ static double time_segments(const struct hardware *hardware, const struct ccc_ch
     uint64_t start = ccc_arch_ticks();
 
     for (size_t done = 0; done < chase->loads; done += chase->segment_loads) {
+        if (chase->evicting_count && segment == 0)
+            link += evict(hardware, chase);
         link = ccc_arch_chase(hardware->arena, link, chase->segment_loads);
         uint64_t end = ccc_arch_ticks();
         double time = ((double)(end - start) - hardware->timer_ticks) * hardware->ps_per_tick;
@@ -152,6 +170,7 @@ static double run_chase(struct ccc_rig *rig, const struct ccc_chase *chase)
     struct hardware *hardware = (struct hardware *)rig;
     uintptr_t link = ccc_arch_link(hardware->arena, chase->offsets[0]);
 
+    populate_all(hardware, chase->evicting, chase->evicting_count);
     lay_ring(hardware, chase);
     if (chase->swept_count)
         sweep(hardware, chase);

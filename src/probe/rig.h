@@ -38,6 +38,16 @@ struct ccc_chase {
     size_t segment_count;
     size_t segment_loads;
 
+    /*
+     * With segments: before each lap of the ring, and off the clock, these offsets are read
+     * `evicting_laps` times over by independent loads, and then the word at `touched` in the block
+     * of each segment, to refill the TLB. The first segment also waits for those loads.
+     */
+    const uint32_t *evicting;
+    size_t evicting_count;
+    size_t evicting_laps;
+    uint32_t touched;
+
     /* If above 1, that many equal parts of the ring are followed side by side, once. */
     size_t rings;
 };

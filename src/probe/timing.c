@@ -11,10 +11,8 @@
 #include "probe/speed/transfer.h"
 #include "probe/survey.h"
 
-/* A run that has a declared L2 to check stays within 64 MiB in all. */
-#define HINTED_ARENA ((size_t)48 << 20)
 /* Counting the colours of a 12 MiB L2 from nothing touches 150 MiB. */
-#define OPEN_ARENA ((size_t)256 << 20)
+#define ARENA_SIZE ((size_t)256 << 20)
 /* A timer with longer steps cannot resolve a sample. The coarsest in hardware steps by 52 ns. */
 #define COARSEST_TICK_PS 2e6
 /* With less of its CPU than this, the process shared the caches with another one too. */
@@ -51,10 +49,7 @@ static void measure_transfers(const struct ccc_timing_request *request, struct c
 static bool run_probes(const struct ccc_timing_request *request, struct ccc_core *core,
                        struct ccc_report *report)
 {
-    const struct ccc_cache *l2 =
-        request->declared ? ccc_core_data_cache(request->declared, 2) : NULL;
-    bool hinted = l2 && ccc_known(l2->geometry.size) && !request->thorough;
-    struct ccc_rig *rig = ccc_hardware_open(hinted ? HINTED_ARENA : OPEN_ARENA);
+    struct ccc_rig *rig = ccc_hardware_open(ARENA_SIZE);
     struct ccc_prober prober;
     bool done = false;
 
