@@ -1,5 +1,5 @@
 version_script = files('cpucacheconfig.map')
-public_library = shared_library('cpucacheconfig', 'cpucacheconfig.c', 'shelter.c',
+public_library = shared_library('cpucacheconfig', 'cpucacheconfig.c', 'query.c', 'shelter.c',
   dependencies: internal,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'cpucacheconfig.map',
   link_depends: version_script,
@@ -20,3 +20,7 @@ cpucacheconfig_dep = declare_dependency(
   include_directories: include_directories('../../include'),
 )
 meson.override_dependency('cpucacheconfig', cpucacheconfig_dep)
+
+if not meson.is_subproject()
+  executable('tile', '../../examples/tile.c', dependencies: cpucacheconfig_dep)
+endif

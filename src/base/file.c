@@ -28,14 +28,16 @@ char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct
         while (got < 0 && errno == EINTR);
     }
 
+    int code = got < 0 ? errno : 0;
     bool done = false;
     if (got < 0)
-        ccc_fail(report, "%s: %s", path, strerror(errno));
+        ccc_fail(report, "%s: %s", path, strerror(code));
     else if (*length > limit)
         ccc_fail(report, "%s: larger than the limit of %s", path,
                  ccc_size_label((int64_t)limit).text);
     else
         done = *length > 0 || ccc_fail(report, "%s: the file is empty", path);
+    report->code = code;
     if (file >= 0)
         close(file);
     if (!done)

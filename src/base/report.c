@@ -24,6 +24,7 @@ bool ccc_fail(struct ccc_report *report, const char *format, ...)
     format_line(line, format, arguments);
     va_end(arguments);
     memcpy(report->error, line, strlen(line) + 1);
+    report->code = 0;
     return false;
 }
 

@@ -19,6 +19,7 @@ struct ccc_report {
     void (*note)(void *context, enum ccc_note_kind kind, const char *message); /* may be NULL */
     void *context;
     char error[CCC_MESSAGE_SIZE]; /* why the last call that returned false failed */
+    int code;                     /* its errno value, where a caller may need one; else 0 */
 };
 
 /* Sets report->error, with control characters replaced. Returns false, for `return ccc_fail()`. */

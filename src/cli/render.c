@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "emit/portrait.h"
 #include "emit/record.h"
 #include "emit/valgrind.h"
 
@@ -51,11 +52,25 @@ static bool finish(struct ccc_options *options, struct ccc_output *output, bool 
     return options->format == CCC_AS_VALGRIND ? false : ccc_fail(&options->report, "out of memory");
 }
 
+static void note_reasons(const struct ccc_core *core, struct ccc_report *report)
+{
+    for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+         cache++) {
+        if (*cache->reason)
+            ccc_note(report, CCC_DETAIL, "%s: %s: %s", ccc_cpus_label(&core->cpus).text,
+                     ccc_cache_label(cache).text, cache->reason);
+    }
+    if (*core->reason)
+        ccc_note(report, CCC_DETAIL, "%s: %s", ccc_cpus_label(&core->cpus).text, core->reason);
+}
+
 bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,
                         const struct ccc_machine *machine)
 {
     struct ccc_page page = page_for(options, output->file);
 
+    for (size_t i = 0; i < machine->core_count; i++)
+        note_reasons(&machine->cores[i], &options->report);
     if (options->format == CCC_AS_XML)
         return finish(options, output, ccc_write_xml(output->file, machine));
     if (options->format == CCC_AS_JSON)
@@ -71,6 +86,8 @@ bool ccc_render_inventory(struct ccc_options *options, struct ccc_output *output
 {
     struct ccc_page page = page_for(options, output->file);
 
+    if (!ccc_inventory_finish(inventory))
+        return finish(options, output, false);
     if (options->format == CCC_AS_JSON)
         return finish(options, output,
                       ccc_write_json(output->file, ccc_inventory_to_json(inventory)));

@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 #include "cli/cli.h"
-#include "inventory/fleet.h"
+#include "inventory/overview.h"
 
 /* Each commits the output, or abandons it and fails. */
 bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,

@@ -1,5 +1,6 @@
 #include "config/find.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -163,8 +164,10 @@ static bool find(const char *path, int cpu, bool may_measure, struct ccc_machine
         return true;
     }
     ccc_machine_clear(&file.machine);
-    if (!may_measure)
+    if (!may_measure) {
+        report->code = ENOENT;
         return false;
+    }
     if (state == IN_THE_WAY)
         ccc_note(report, CCC_NOTICE, "%s; this machine is measured instead", report->error);
     if (!ccc_measure(&(struct ccc_request){.cpu = CCC_ANY_CPU}, machine, report))

@@ -1,5 +1,6 @@
 #include "config/keep.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,8 +43,10 @@ static struct ccc_label checksum_of(const struct ccc_machine *machine)
 bool ccc_measure(const struct ccc_request *request, struct ccc_machine *machine,
                  struct ccc_report *report)
 {
-    if (!ccc_describe(request, machine, report))
+    if (!ccc_describe(request, machine, report)) {
+        report->code = ENODATA;
         return false;
+    }
     ccc_set_text(machine->checksum, checksum_of(machine).text);
     return true;
 }

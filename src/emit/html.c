@@ -15,14 +15,16 @@ static const char style_sheet[] =
     "@media(prefers-color-scheme:dark){:root{--ink:#e4e8ef;--dim:#9aa5b6;--paper:#12161d;"
     "--rule:#2b3340;--box:#1b2a42;--edge:#3d5f96;--accent:#79aeff;--warn:#ffb066}}\n"
     "body{font:16px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);"
-    "max-width:54rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}\n"
+    "max-width:60rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}\n"
     "h1{font-size:1.7rem;line-height:1.2;margin:0}\n"
     "h2{font-size:1.2rem;margin:2.2rem 0 1rem;padding-top:1rem;border-top:2px solid var(--rule)}\n"
+    "h3{font-size:1rem;margin:1.8rem 0 .4rem}\n"
     "p,figcaption{color:var(--dim);margin:.4rem 0}\n"
-    ".grid{overflow-x:auto;margin:1.4rem 0 .6rem}\n"
-    "table{border-collapse:collapse;font-variant-numeric:tabular-nums;white-space:nowrap}\n"
+    ".grid{overflow-x:auto;margin:.4rem 0 .6rem}\n"
+    "table{border-collapse:collapse;font-variant-numeric:tabular-nums;overflow-wrap:normal}\n"
     "th,td{padding:.3rem .65rem;text-align:left;border-bottom:1px solid var(--rule)}\n"
-    "th{color:var(--dim);font-size:.85rem}.r{text-align:right}.w{color:var(--warn)}\n"
+    "th{color:var(--dim);font-size:.85rem}td.l{max-width:18rem;overflow-wrap:break-word}\n"
+    ".r{text-align:right;white-space:nowrap}.w{color:var(--warn)}p.w{font-weight:600}\n"
     ".level{display:flex;gap:.4rem;margin:.4rem auto;min-width:min(100%,19rem)}\n"
     ".level div{flex:1;padding:.45rem;text-align:center;background:var(--box);"
     "border:1px solid var(--edge);border-radius:.5rem}\n"
@@ -52,13 +54,13 @@ static void write_heading(const struct ccc_page *page, int level, const char *te
         write_element(page->out, "title", "", text);
         fprintf(page->out, "\n<style>\n%s</style>\n</head>\n<body>\n", style_sheet);
     }
-    write_element(page->out, level == 1 ? "h1" : "h2", "", text);
+    write_element(page->out, ccc_label("h%d", level).text, "", text);
     fputc('\n', page->out);
 }
 
 static void write_sentence(const struct ccc_page *page, const char *text)
 {
-    write_element(page->out, "p", "", text);
+    write_element(page->out, "p", strncmp(text, "(!)", 3) == 0 ? " class=\"w\"" : "", text);
     fputc('\n', page->out);
 }
 
@@ -73,11 +75,11 @@ static void write_grid(const struct ccc_page *page, const struct ccc_grid *grid)
         fputs("<tr>", page->out);
         for (size_t i = 0; i < columns.count; i++) {
             const char *text = cells[columns.indexes[i]];
-            const char *class = grid->alignment[columns.indexes[i]] == 'r' ? " class=\"r\""
-                                : strstr(text, "(!)")                      ? " class=\"w\""
-                                                                           : "";
+            struct ccc_label class =
+                ccc_label(" class=\"%c%s\"", grid->alignment[columns.indexes[i]],
+                          strstr(text, "(!)") ? " w" : "");
 
-            write_element(page->out, row == 0 ? "th" : "td", class, text);
+            write_element(page->out, row == 0 ? "th" : "td", class.text, text);
         }
         fputs("</tr>\n", page->out);
     }
@@ -85,7 +87,14 @@ static void write_grid(const struct ccc_page *page, const struct ccc_grid *grid)
 }
 
 /* Everything here is a label made from numbers, so nothing needs escaping. */
-static void write_box(FILE *out, const struct ccc_cache *cache)
+static void write_latency(FILE *out, const struct ccc_core *core, int64_t picoseconds)
+{
+    if (ccc_known(picoseconds))
+        fprintf(out, "<small>%s%s</small>", ccc_time_label(picoseconds).text,
+                core->disturbed ? " <span class=\"w\">(disturbed)</span>" : "");
+}
+
+static void write_box(FILE *out, const struct ccc_core *core, const struct ccc_cache *cache)
 {
     struct ccc_geometry shape = {CCC_UNKNOWN, cache->geometry.ways, cache->geometry.line};
 
@@ -96,8 +105,7 @@ static void write_box(FILE *out, const struct ccc_cache *cache)
         fprintf(out, "<small>%s</small>", ccc_geometry_label(&shape).text);
     if (cache->shared_by > 1)
         fprintf(out, "<small>shared by %lld CPUs</small>", (long long)cache->shared_by);
-    if (ccc_known(cache->speed.latency_ps))
-        fprintf(out, "<small>%s</small>", ccc_time_label(cache->speed.latency_ps).text);
+    write_latency(out, core, cache->speed.latency_ps);
     fputs("</div>", out);
 }
 
@@ -112,12 +120,11 @@ static void write_hierarchy(const struct ccc_page *page, const struct ccc_core *
         fprintf(page->out, "<div class=\"level\" style=\"width:%d%%\">",
                 NARROWEST_BOX + (100 - NARROWEST_BOX) * (level - 1) / deepest);
         for (; i < core->cache_count && core->caches[i].level == level; i++)
-            write_box(page->out, &core->caches[i]);
+            write_box(page->out, core, &core->caches[i]);
         fputs("</div>\n", page->out);
     }
     fputs("<div class=\"level\"><div><b>Memory</b>", page->out);
-    if (ccc_known(core->memory.latency_ps))
-        fprintf(page->out, "<small>%s</small>", ccc_time_label(core->memory.latency_ps).text);
+    write_latency(page->out, core, core->memory.latency_ps);
     fputs("</div></div>\n</figure>\n", page->out);
 }
 
@@ -138,5 +145,5 @@ const struct ccc_style ccc_html_style = {
     .hierarchy = write_hierarchy,
     .curve = write_curve,
     .end = write_end,
-    .with_evidence = true,
+    .in_full = true,
 };

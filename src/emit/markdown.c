@@ -26,7 +26,7 @@ static void write_sentence(const struct ccc_page *page, const char *text)
 
 static void write_heading(const struct ccc_page *page, int level, const char *text)
 {
-    fputs(level == 1 ? "## " : "### ", page->out);
+    fprintf(page->out, "%.*s ", level + 1, "####");
     write_sentence(page, text);
 }
 

@@ -1,4 +1,4 @@
-/* A machine as headings, sentences and grids: what the table, Markdown and HTML all show. */
+/* Headings, sentences and grids: what the table, Markdown and HTML all show. */
 #ifndef CCC_EMIT_PAGE_H
 #define CCC_EMIT_PAGE_H
 
@@ -31,7 +31,8 @@ struct ccc_page {
     const struct ccc_style *style;
 };
 
-/* Each function takes plain text and keeps it text. Any but the first three may be NULL. */
+/* Each function takes plain text and keeps it text. Heading 3 names a grid. Any but the first three
+ * may be NULL. */
 struct ccc_style {
     void (*heading)(const struct ccc_page *page, int level, const char *text);
     void (*sentence)(const struct ccc_page *page, const char *text);
@@ -39,14 +40,12 @@ struct ccc_style {
     void (*hierarchy)(const struct ccc_page *page, const struct ccc_core *core);
     void (*curve)(const struct ccc_page *page, const struct ccc_core *core);
     void (*end)(const struct ccc_page *page);
-    bool with_evidence; /* a grid of all evidence, and not only a word on disagreements */
+    bool in_full; /* has room for all evidence, reasons and CPU lists */
 };
 
 extern const struct ccc_style ccc_table_style;
 extern const struct ccc_style ccc_markdown_style;
 extern const struct ccc_style ccc_html_style;
-
-void ccc_write_page(const struct ccc_page *page, const struct ccc_machine *machine);
 
 struct ccc_columns ccc_measure_columns(const struct ccc_grid *grid);
 void ccc_grid_row(const struct ccc_grid *grid, size_t row, char cells[][CCC_TEXT_SIZE]);

@@ -87,9 +87,10 @@ void ccc_write_curve_figure(FILE *out, const struct ccc_core *core)
     axes.least_ps /= MARGIN;
     axes.most_ps *= MARGIN;
     fprintf(out,
-            "<figure><svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Latency against working "
+            "<h3>Latency against working set%s</h3>\n<figure><svg viewBox=\"0 0 %d %d\" "
+            "role=\"img\" aria-label=\"Latency against working "
             "set\">\n",
-            WIDTH, HEIGHT);
+            core->disturbed ? " <span class=\"w\">(disturbed)</span>" : "", WIDTH, HEIGHT);
     write_axes(out, &axes);
     for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
          cache++) {

@@ -20,6 +20,8 @@ static void write_emphasised(const struct ccc_page *page, const char *code, cons
 
 static void write_heading(const struct ccc_page *page, int level, const char *text)
 {
+    if (level > 2) /* a grid's titles say enough */
+        return;
     if (level > 1)
         fputc('\n', page->out);
     write_emphasised(page, "1", text);
@@ -28,7 +30,12 @@ static void write_heading(const struct ccc_page *page, int level, const char *te
 
 static void write_sentence(const struct ccc_page *page, const char *text)
 {
-    fprintf(page->out, "  %s\n", text);
+    fputs("  ", page->out);
+    if (strncmp(text, "(!)", 3) == 0)
+        write_emphasised(page, "33", text);
+    else
+        fputs(text, page->out);
+    fputc('\n', page->out);
 }
 
 static void write_grid(const struct ccc_page *page, const struct ccc_grid *grid)

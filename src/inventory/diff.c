@@ -5,9 +5,11 @@
 #include <string.h>
 
 #include "emit/fields.h"
+#include "model/sharing.h"
 
 struct comparison {
     FILE *out;
+    const struct ccc_machine *old, *new;
     double tolerance;
     bool same_fingerprint;
     struct ccc_label scope; /* which kind of core, if there are several */
@@ -31,7 +33,7 @@ CCC_PRINTF(2) static void differ(struct comparison *comparison, const char *form
 static void compare_text(struct comparison *comparison, const char *what, const char *old,
                          const char *new)
 {
-    if (*old && *new &&strcmp(old, new) != 0 && strcmp(old, CCC_UNNAMED_HYPERVISOR) != 0 &&
+    if (*old && strcmp(old, new) != 0 && *new &&strcmp(old, CCC_UNNAMED_HYPERVISOR) != 0 &&
         strcmp(new, CCC_UNNAMED_HYPERVISOR) != 0)
         differ(comparison, "the %s changed from \"%s\" to \"%s\"", what, old, new);
 }
@@ -93,6 +95,24 @@ static void compare_caches(struct comparison *comparison, const struct ccc_cache
                (long long)new->shared_by, (long long)old->shared_by);
     compare_measured(comparison, name.text, ccc_effective_fields, old, new);
     compare_measured(comparison, name.text, ccc_speed_fields, &old->speed, &new->speed);
+    compare_measured(comparison, name.text, ccc_miss_fields, old, new);
+}
+
+/* For what `shared_by` cannot show: uneven instances, and other CPUs in the same number. */
+static void compare_sharers(struct comparison *comparison, const struct ccc_core *core,
+                            const struct ccc_cache *cache)
+{
+    struct ccc_instances walk = {.machine = comparison->old, .core = core, .cache = cache};
+    struct ccc_cpuset now;
+
+    while (ccc_next_instance(&walk)) {
+        if (ccc_sharers(comparison->new, cache, walk.next_cpu - 1, &now) &&
+            memcmp(&now, &walk.cpus, sizeof now) != 0) {
+            differ(comparison, "an %s serves %s instead of %s", ccc_cache_label(cache).text,
+                   ccc_cpus_label(&now).text, ccc_cpus_label(&walk.cpus).text);
+            return;
+        }
+    }
 }
 
 /* A declaration or a person lists every level. Timing may miss one, and many omit L1i. */
@@ -125,6 +145,50 @@ static bool lists_its_cpus(const struct ccc_core *core)
            ccc_cpuset_count(&core->cpus);
 }
 
+/* Ranges differ only by the gap between them. */
+static void compare_transfers(struct comparison *comparison, const struct ccc_transfer *old,
+                              const struct ccc_transfer *new)
+{
+    double old_top = fmax((double)old->latency_ps, (double)old->latency_max_ps);
+    double new_top = fmax((double)new->latency_ps, (double)new->latency_max_ps);
+
+    if ((double)new->latency_ps > old_top *(1 + comparison->tolerance / 100) ||
+        new_top < (double)old->latency_ps *(1 - comparison->tolerance / 100))
+        differ(comparison, "the time from CPU %lld to CPU %lld was %s and is %s",
+               (long long)new->from_cpu, (long long)new->to_cpu, ccc_transfer_label(old).text,
+               ccc_transfer_label(new).text);
+}
+
+static void compare_timings(struct comparison *comparison, const struct ccc_core *old,
+                            const struct ccc_core *new)
+{
+    compare_measured(comparison, "the", ccc_core_fields, old, new);
+    compare_measured(comparison, "memory's", ccc_speed_fields, &old->memory, &new->memory);
+    compare_measured(comparison, "memory's", ccc_memory_fields, old, new);
+    compare_measured(comparison, "the cost of each", ccc_instruction_fields, old, new);
+    compare_measured(comparison, "the cost of each", ccc_penalty_fields, old, new);
+    compare_measured(comparison, "the", ccc_pipeline_fields, old, new);
+    for (int i = 0; i < CCC_OPERATION_COUNT; i++)
+        compare_measured(comparison, ccc_operation_names[i], ccc_cost_fields, &old->operations[i],
+                         &new->operations[i]);
+    for (size_t i = 0; i < old->tlb_count && i < new->tlb_count; i++)
+        compare_measured(comparison, ccc_label("L%zu TLB", i + 1).text, ccc_tlb_fields,
+                         &old->tlbs[i], &new->tlbs[i]);
+    if (old->loaded.cpus == new->loaded.cpus)
+        compare_measured(comparison, "loaded memory's", ccc_loaded_fields, &old->loaded,
+                         &new->loaded);
+    for (size_t i = 0; i < old->node_count && i < new->node_count; i++) {
+        if (old->nodes[i].node == new->nodes[i].node)
+            compare_measured(comparison,
+                             ccc_label("NUMA node %lld's", (long long)old->nodes[i].node).text,
+                             ccc_node_fields, &old->nodes[i], &new->nodes[i]);
+    }
+    for (size_t i = 0; i < old->transfer_count && i < new->transfer_count; i++) {
+        if (old->transfers[i].shared_level == new->transfers[i].shared_level)
+            compare_transfers(comparison, &old->transfers[i], &new->transfers[i]);
+    }
+}
+
 static void compare_cores(struct comparison *comparison, const struct ccc_core *old,
                           const struct ccc_core *new)
 {
@@ -135,19 +199,17 @@ static void compare_cores(struct comparison *comparison, const struct ccc_core *
     for (size_t i = 0; i < old->cache_count; i++) {
         const struct ccc_cache *cache = ccc_core_counterpart(new, &old->caches[i]);
 
-        if (cache)
-            compare_caches(comparison, &old->caches[i], cache);
+        if (!cache)
+            continue;
+        compare_caches(comparison, &old->caches[i], cache);
+        if (cache->shared_by == old->caches[i].shared_by || cache->shared_by < 1 ||
+            old->caches[i].shared_by < 1)
+            compare_sharers(comparison, old, &old->caches[i]);
     }
     note_lone_caches(comparison, old, new, "is gone");
     note_lone_caches(comparison, new, old, "is new");
-    compare_measured(comparison, "the", ccc_core_fields, old, new);
-    compare_measured(comparison, "memory's", ccc_speed_fields, &old->memory, &new->memory);
-    compare_measured(comparison, "memory's", ccc_memory_fields, old, new);
-    compare_measured(comparison, "the cost of each", ccc_instruction_fields, old, new);
-    compare_measured(comparison, "the cost of each", ccc_penalty_fields, old, new);
-    for (size_t i = 0; i < old->tlb_count && i < new->tlb_count; i++)
-        compare_measured(comparison, ccc_label("L%zu TLB", i + 1).text, ccc_tlb_fields,
-                         &old->tlbs[i], &new->tlbs[i]);
+    if (comparison->tolerance >= 0)
+        compare_timings(comparison, old, new);
 }
 
 /* Pairs kinds of core: first those with the same caches, then by their CPUs, then any two left. */
@@ -174,9 +236,11 @@ size_t ccc_diff(FILE *out, const struct ccc_machine *old, const struct ccc_machi
 {
     struct comparison comparison = {
         .out = out,
+        .old = old,
+        .new = new,
         .tolerance = tolerance,
         .same_fingerprint =
-            *old->host.fingerprint && strcmp(old->host.fingerprint, new->host.fingerprint) == 0,
+            *old->host.fingerprint &&strcmp(old->host.fingerprint, new->host.fingerprint) == 0,
     };
     bool several = old->core_count > 1 || new->core_count > 1;
     /* Runs on one hybrid machine may each have looked at only some of its kinds. */
@@ -185,9 +249,11 @@ size_t ccc_diff(FILE *out, const struct ccc_machine *old, const struct ccc_machi
     const struct ccc_core *partners[CCC_MAX_CORES] = {0};
     bool taken[CCC_MAX_CORES] = {0};
 
-    compare_text(&comparison, "architecture", old->host.arch, new->host.arch);
-    compare_text(&comparison, "CPU", old->host.cpu, new->host.cpu);
-    compare_text(&comparison, "hypervisor", old->host.hypervisor, new->host.hypervisor);
+    for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++)
+        compare_text(&comparison, ccc_host_texts[i].title, ccc_host_text(&old->host, i),
+                     ccc_host_text(&new->host, i));
+    for (const struct ccc_field *field = ccc_host_fields; field->name; field++)
+        compare_field(&comparison, "the number of", field, &old->host, &new->host, 0);
     pair_kinds(old, new, one_machine, partners, taken);
     for (size_t i = 0; i < old->core_count; i++) {
         if (several && out)

@@ -5,20 +5,11 @@
 
 #include "base/text.h"
 #include "base/tree.h"
-#include "emit/fields.h"
-#include "emit/record.h"
 #include "inventory/diff.h"
+#include "model/kind.h"
 
 /* One fingerprint has few kinds of hardware; the bound keeps odd files from costing n squared. */
 #define MOST_NAMESAKES 16
-
-struct ccc_group {
-    size_t count;
-    size_t arrival;
-    struct ccc_machine machine; /* the member that knows most */
-    char example[CCC_TEXT_SIZE];
-    struct ccc_group *namesake; /* the previous group with the same fingerprint */
-};
 
 struct slot {
     uint64_t hash;
@@ -42,12 +33,17 @@ static struct slot *look_up(struct ccc_inventory *inventory, uint64_t hash)
 /* Hashes what is known of the hardware, and counts the values that went in. */
 static uint64_t hash_hardware(const struct ccc_machine *machine, size_t *known)
 {
-    const char *const names[] = {machine->host.arch, machine->host.cpu, machine->host.hypervisor};
     uint64_t hash = CCC_HASH_START;
 
     *known = 0;
-    for (size_t i = 0; i < CCC_COUNT(names); i++)
-        hash = ccc_hash(hash, names[i], strlen(names[i]) + 1);
+    for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++) {
+        const char *text = ccc_host_text(&machine->host, i);
+
+        hash = ccc_hash(hash, text, strlen(text) + 1);
+        *known += *text != '\0';
+    }
+    for (const struct ccc_field *field = ccc_host_fields; field->name; field++)
+        hash = ccc_hash(hash, &(int64_t){ccc_field_get(field, &machine->host)}, sizeof(int64_t));
     for (const struct ccc_core *core = machine->cores; core < machine->cores + machine->core_count;
          core++) {
         int cpus = ccc_cpuset_count(&core->cpus);
@@ -76,18 +72,20 @@ static struct ccc_group *find_namesake(struct ccc_group *group, const struct ccc
     return NULL;
 }
 
+/* The array with room for one more, or NULL. It is full at every power of two. */
+static void *grow(void *array, size_t count, size_t size)
+{
+    return count & (count - 1) ? array : reallocarray(array, count ? 2 * count : 1, size);
+}
+
 static struct ccc_group *add_group(struct ccc_inventory *inventory)
 {
     size_t count = inventory->group_count;
+    struct ccc_group **groups = grow(inventory->groups, count, sizeof(struct ccc_group *));
 
-    if ((count & (count - 1)) == 0) { /* full at every power of two */
-        struct ccc_group **groups =
-            reallocarray(inventory->groups, count ? 2 * count : 1, sizeof(struct ccc_group *));
-
-        if (!groups)
-            return NULL;
-        inventory->groups = groups;
-    }
+    if (!groups)
+        return NULL;
+    inventory->groups = groups;
 
     struct ccc_group *group = calloc(1, sizeof *group);
     if (group) {
@@ -114,7 +112,41 @@ static struct ccc_group *group_for(struct ccc_inventory *inventory,
         exact->group->namesake = named->group;
         named->group = exact->group;
     }
+    if (!named->group)
+        named->group = exact->group;
     return exact->group;
+}
+
+static void drop_samples(struct ccc_group *group)
+{
+    while (group->sample_count)
+        free(group->samples[--group->sample_count].path);
+}
+
+/* A file that timed only a slower kind of core than the others did is left out. */
+static bool add_sample(struct ccc_group *group, const char *path, const struct ccc_machine *machine)
+{
+    const struct ccc_core *core = ccc_core_for(machine, CCC_ANY_CPU);
+    struct ccc_sample sample, *samples;
+    char text[CCC_TEXT_SIZE];
+    bool disturbed = false;
+
+    for (size_t i = 0; i < machine->core_count; i++)
+        disturbed |= machine->cores[i].disturbed;
+    group->disturbed += disturbed;
+    if (disturbed || !ccc_take_sample(core, &sample) ||
+        (group->sample_count && core->performance < group->samples->performance))
+        return true;
+    if (group->sample_count && core->performance > group->samples->performance)
+        drop_samples(group);
+    if (!(samples = grow(group->samples, group->sample_count, sizeof sample)))
+        return false;
+    group->samples = samples;
+    ccc_set_text(text, path);
+    if (!(sample.path = strdup(text)))
+        return false;
+    samples[group->sample_count++] = sample;
+    return true;
 }
 
 bool ccc_inventory_add(struct ccc_inventory *inventory, const char *path,
@@ -123,6 +155,8 @@ bool ccc_inventory_add(struct ccc_inventory *inventory, const char *path,
     size_t known, known_before = 0;
     struct ccc_group *group = group_for(inventory, machine, hash_hardware(machine, &known));
 
+    if (group && !add_sample(group, path, machine))
+        group = NULL;
     if (group && group->count)
         hash_hardware(&group->machine, &known_before);
     if (group && (group->count++ == 0 || known > known_before)) {
@@ -140,6 +174,8 @@ void ccc_inventory_clear(struct ccc_inventory *inventory)
 {
     for (size_t i = 0; i < inventory->group_count; i++) {
         ccc_machine_clear(&inventory->groups[i]->machine);
+        drop_samples(inventory->groups[i]);
+        free(inventory->groups[i]->samples);
         free(inventory->groups[i]);
     }
     free(inventory->groups);
@@ -157,102 +193,16 @@ static int commonest_first(const void *left, const void *right)
     return a->arrival < b->arrival ? -1 : 1;
 }
 
-static void sort(struct ccc_inventory *inventory)
+bool ccc_inventory_finish(struct ccc_inventory *inventory)
 {
+    for (size_t i = 0; i < inventory->group_count; i++) {
+        struct ccc_group *group = inventory->groups[i];
+
+        if (!ccc_find_spreads(group->samples, group->sample_count, group->spreads))
+            return false;
+    }
     if (inventory->group_count)
         qsort(inventory->groups, inventory->group_count, sizeof(struct ccc_group *),
               commonest_first);
-}
-
-static void append(char cell[CCC_TEXT_SIZE], const char *separator, const char *text)
-{
-    size_t used = strlen(cell);
-
-    snprintf(cell + used, CCC_TEXT_SIZE - used, "%s%s", used ? separator : "", text);
-}
-
-enum column {
-    FILES,
-    CPU,
-    HYPERVISOR,
-    CPUS,
-    L1D,
-    L1I,
-    L2,
-    L3,
-    EXAMPLE
-};
-
-/* A hybrid machine has one entry in each cell for each kind of core. */
-static void group_row(const void *context, size_t row, char cells[][CCC_TEXT_SIZE])
-{
-    static const char *const titles[] = {"Files", "CPU", "Hypervisor", "CPUs",   "L1d",
-                                         "L1i",   "L2",  "L3",         "Example"};
-    const struct ccc_inventory *inventory = context;
-
-    for (size_t i = 0; row == 0 && i < CCC_COUNT(titles); i++)
-        append(cells[i], "", titles[i]);
-    if (row == 0)
-        return;
-
-    const struct ccc_group *group = inventory->groups[row - 1];
-    append(cells[FILES], "", ccc_label("%zu", group->count).text);
-    append(cells[CPU], "", group->machine.host.cpu);
-    append(cells[HYPERVISOR], "", group->machine.host.hypervisor);
-    append(cells[EXAMPLE], "", group->example);
-    for (size_t i = 0; i < group->machine.core_count; i++) {
-        const struct ccc_core *core = &group->machine.cores[i];
-        const struct ccc_cache *caches[] = {
-            ccc_core_data_cache(core, 1), ccc_core_cache(core, 1, CCC_INSTRUCTION),
-            ccc_core_data_cache(core, 2), ccc_core_data_cache(core, 3)};
-
-        if (ccc_cpuset_count(&core->cpus))
-            append(cells[CPUS], " + ", ccc_label("%d", ccc_cpuset_count(&core->cpus)).text);
-        for (size_t j = 0; j < CCC_COUNT(caches); j++) {
-            if (!caches[j] && group->machine.core_count > 1)
-                append(cells[L1D + j], " + ", "-");
-            if (caches[j])
-                append(cells[L1D + j], " + ",
-                       ccc_known(caches[j]->geometry.size)
-                           ? ccc_size_label(caches[j]->geometry.size).text
-                           : "?");
-            if (caches[j] && ccc_known(caches[j]->geometry.ways))
-                append(cells[L1D + j], "/",
-                       ccc_value_label(CCC_PLAIN, caches[j]->geometry.ways).text);
-        }
-    }
-}
-
-void ccc_write_inventory(const struct ccc_page *page, struct ccc_inventory *inventory)
-{
-    sort(inventory);
-    page->style->heading(page, 1,
-                         ccc_label("%zu file%s, %zu kind%s of hardware", inventory->file_count,
-                                   inventory->file_count == 1 ? "" : "s", inventory->group_count,
-                                   inventory->group_count == 1 ? "" : "s")
-                             .text);
-    page->style->sentence(page, "Caches are given as size/ways, for each kind of core.");
-    page->style->grid(
-        page, &(struct ccc_grid){"rllrrrrrl", inventory->group_count + 1, group_row, inventory});
-    if (page->style->end)
-        page->style->end(page);
-}
-
-json_t *ccc_inventory_to_json(struct ccc_inventory *inventory)
-{
-    json_t *kinds = json_array();
-
-    sort(inventory);
-    for (size_t i = 0; i < inventory->group_count; i++) {
-        const struct ccc_group *group = inventory->groups[i];
-
-        if (json_array_append_new(kinds, json_pack("{sIssso}", "count", (json_int_t)group->count,
-                                                   "example", group->example, "machine",
-                                                   ccc_to_json(&group->machine))) != 0) {
-            json_decref(kinds);
-            return NULL;
-        }
-    }
-    return json_pack("{sisIso}", "version", CCC_FORMAT_VERSION, "files",
-                     (json_int_t)inventory->file_count, "kinds", kinds);
+    return true;
 }

@@ -1,4 +1,6 @@
 program_sources += files(
   'diff.c',
   'fleet.c',
+  'overview.c',
+  'spread.c',
 )

@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 from harness import EXAMPLES, FIXTURES, TIMED, Case
 
 CLEAN = TIMED.read_text()
+FULL = FIXTURES / "full.xml"
 
 
 def typed(caches):
@@ -20,9 +21,10 @@ class Reading(Case):
         return self.call("show", "--format", "xml", self.write(name, content)).stdout
 
     def test_format_1_opens_whole_and_survives_json(self):
-        self.assert_valid(TIMED, FIXTURES / "hybrid.xml", *EXAMPLES.glob("*.xml"))
-        self.assertEqual(self.xml(CLEAN), CLEAN)
-        self.assertEqual(self.xml(self.call("show", "--format", "json", TIMED).stdout, "any-name"), CLEAN)
+        self.assert_valid(TIMED, FULL, FIXTURES / "hybrid.xml", *EXAMPLES.glob("*.xml"))
+        for path in (TIMED, FULL):
+            self.assertEqual(self.xml(path.read_text()), path.read_text())
+            self.assertEqual(self.xml(self.call("show", "--format", "json", path).stdout, "any-name"), path.read_text())
 
     def test_variants_read_like_the_clean_file(self):
         body = CLEAN.split("\n", 1)[1]
@@ -108,6 +110,25 @@ class Writing(Case):
         self.assertIn("  L1d       48 KiB    12  64 B     1  1.00 ns    4.00  0.13 ns  cpuid timing\n", table)
         self.assertIn("  L2      1.25 MiB    10  64 B     1  3.50 ns    14.0  0.50 ns  cpuid(!) timing\n", table)
         self.assertNotRegex(table, "[\x1b*]| \n")
+
+    def test_every_page_shows_identity_sharing_doubts_and_thorough_values(self):
+        for form in ("table", "markdown", "html"):
+            page = self.call("show", "--format", form, FULL).stdout
+            for words in ("Family: 26. Model: 2. Stepping: 0.", "Packages: 2. Cores: 3. Threads per core: 2.",
+                          "L1d, L1i: one for each of the CPU sets 0,3;1,4;2.", "L3: shared by CPUs 0-4.",
+                          "L2: timing contradicts", "span packages", "Stream is", "Float add", "448 instructions",
+                          "48.0 to 205 ns", "Memory, 5 CPUs", "60.0 GB/s", "180 ns", "210 ns", "a miss adds 2.00 ns"):
+                self.assertIn(words, page, form)
+        self.assertIn("L2: the ways did not repeat", self.call("show", "--verbose", FULL).stderr)
+
+    def test_html_has_a_heading_for_each_table_and_marks_disturbed_numbers(self):
+        self.write("in.xml", FULL.read_text().replace("<core ", '<core disturbed="true" '))
+        for files in (["in.xml"], [FULL, FULL]):
+            page = self.call("show", "--format", "html", *files).stdout
+            self.assertEqual(page.count("<table>"), page.count('</h3>\n<div class="grid"><table>'))
+        page = self.call("show", "--format", "html", "in.xml").stdout
+        self.assertIn("100 ns (!)</td>", page)
+        self.assertNotIn(" ns</td>", page)
 
     def on_terminal(self):
         ours, theirs = pty.openpty()

@@ -4,7 +4,12 @@ import re
 from harness import FIXTURES, TIMED, Case
 
 CLEAN = TIMED.read_text()
+FULL = (FIXTURES / "full.xml").read_text()
 HYBRID = (FIXTURES / "hybrid.xml").read_text()
+
+# As the first release wrote the same machine.
+FIRST = re.sub(' (vendor|family|model|stepping|packages|cores|threads-per-core|numa-nodes|shared-cpus)="[^"]*"', "",
+               FULL)
 
 
 class Diff(Case):
@@ -42,6 +47,25 @@ class Diff(Case):
         self.assertEqual(self.diff(HYBRID.replace('"2097152"', '"4194304"'), old=HYBRID),
                          "CPUs 0-3: L2 size changed from 2 MiB to 4 MiB (+100%)\n")
 
+    def test_identity_topology_and_sharing(self):
+        self.assertEqual(self.diff(FULL, old=FIRST) + self.diff(FIRST, old=FULL), "")
+        other = FULL.replace('family="26"', 'family="25"').replace('numa-nodes="2"', 'numa-nodes="1"')
+        self.assertEqual(self.diff(other.replace("0,3;1,4;2", "0-1;2-3;4", 1), old=FULL),
+                         'the family changed from "26" to "25"\n'
+                         "the number of NUMA nodes changed from 2 to 1 (-50%)\n"
+                         "an L1d serves CPUs 0-1 instead of CPUs 0,3\n")
+
+    def test_operations_loaded_memory_nodes_and_ranges(self):
+        within = FULL.replace('"48000" latency-max-ps="205000"', '"200000"')
+        self.assertEqual(self.diff(within, "--tolerance", "5", old=FULL), "")
+        other = within.replace('"200000"', '"300000"').replace('"210000"', '"420000"').replace('"180000"', '"90000"')
+        self.assertEqual(self.diff(other.replace('add" latency-ps="500"', 'add" latency-ps="750"'),
+                                   "--tolerance", "5", old=FULL),
+                         "float-add latency changed from 0.50 ns to 0.75 ns (+50%)\n"
+                         "loaded memory's latency changed from 180 ns to 90.0 ns (-50%)\n"
+                         "NUMA node 2's latency changed from 210 ns to 420 ns (+100%)\n"
+                         "the time from CPU 0 to CPU 1 was 48.0 to 205 ns and is 300 ns\n")
+
     def test_trouble_is_status_2(self):
         self.refused("diff", TIMED, "absent.xml", status=2, saying=["absent.xml"])
 
@@ -56,7 +80,27 @@ class Fleet(Case):
                          [(4, "2.xml"), (2, "0.xml"), (1, "5.xml")])
         table = self.call("show", *names).stdout
         self.assertIn("7 files, 3 kinds of hardware", table)
-        self.assertIn("32 KiB/8 + 48 KiB/12", table)
+        self.assertRegex(table, "32 KiB/8.*\n +4 +48 KiB/12")
+
+    def test_files_of_the_first_release_join_new_ones_of_their_machine(self):
+        other = FULL.replace('stepping="0"', 'stepping="1"').replace("00112233", "1")
+        for contents in ([FIRST, FULL, other, FIRST], [other, FULL, FIRST, FIRST]):
+            kinds = self.json("show", *(self.write(f"{i}.xml", text) for i, text in enumerate(contents)))["kinds"]
+            self.assertEqual([(kind["count"], kind["machine"]["host"]["stepping"]) for kind in kinds], [(3, 0), (1, 1)])
+
+    def test_timings_have_a_median_a_spread_and_outliers_and_disturbed_files_are_only_counted(self):
+        def write(nanoseconds, text=CLEAN):
+            return self.write(f"{nanoseconds}.xml", text.replace('"100000"', f'"{nanoseconds}000"', 1)).name
+        names = [*map(write, (98, 100, 102, 104, 300)), write(900, CLEAN.replace("<core ", '<core disturbed="true" '))]
+        kind, = self.json("show", *names)["kinds"]
+        self.assertEqual((kind["count"], kind["disturbed"], kind["outliers"]),
+                         (6, 1, [{"file": "300.xml", "timing": "memory_latency_ps", "value": 300000}]))
+        self.assertEqual(kind["timings"]["memory_latency_ps"],
+                         {"files": 5, "median": 102000, "low_quartile": 100000,
+                          "high_quartile": 104000, "least": 98000, "most": 300000})
+        self.assertRegex(self.call("show", *names).stdout, r"300\.xml +Memory latency +300 ns +\+194%")
+        for values in [(100, 300), (60, 80, 100, 120, 160), (100, 100, 110)]:
+            self.assertEqual(self.json("show", *map(write, values))["kinds"][0]["outliers"], [], values)
 
     def test_a_bad_file_is_named_and_the_rest_are_shown(self):
         result = self.call("show", TIMED, self.write("bad.xml", "<"), TIMED, status=1)

@@ -102,5 +102,6 @@ class Usage(Case):
         header = (SOURCE / "include" / "cpucacheconfig.h").read_text()
         listing = self.call("--dyn-syms", "-W", os.environ["CCC_LIBRARY"], command=["readelf"]).stdout
         exported = re.findall(r"(?:GLOBAL|WEAK) +DEFAULT +\d+ (\S+)", listing)
-        self.assertEqual(sorted(exported), sorted(
-            f"{name}@@CPUCACHECONFIG_0.1" for name in re.findall(r"(cpucacheconfig_\w+)\(", header)))
+        self.assertEqual({name.partition("@@CPUCACHECONFIG_0.")[0] for name in exported},
+                         set(re.findall(r"(cpucacheconfig_\w+)\(", header)))
+        self.assertEqual(sum(name.endswith("@@CPUCACHECONFIG_0.1") for name in exported), 8)

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "config/read.h"
-#include "emit/page.h"
+#include "emit/portrait.h"
 #include "emit/record.h"
 #include "emit/valgrind.h"
 #include "inventory/diff.h"
