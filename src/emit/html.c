@@ -15,7 +15,7 @@ static const char style_sheet[] =
     "@media(prefers-color-scheme:dark){:root{--ink:#e4e8ef;--dim:#9aa5b6;--paper:#12161d;"
     "--rule:#2b3340;--box:#1b2a42;--edge:#3d5f96;--accent:#79aeff;--warn:#ffb066}}\n"
     "body{font:16px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);"
-    "max-width:60rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}\n"
+    "max-width:64rem;margin:2rem auto;padding:0 1rem;overflow-wrap:anywhere}\n"
     "h1{font-size:1.7rem;line-height:1.2;margin:0}\n"
     "h2{font-size:1.2rem;margin:2.2rem 0 1rem;padding-top:1rem;border-top:2px solid var(--rule)}\n"
     "h3{font-size:1rem;margin:1.8rem 0 .4rem}\n"

@@ -25,6 +25,13 @@ static size_t outlier_count(const struct ccc_group *group)
     return count;
 }
 
+/* Guests of several generations may have one name. */
+static struct ccc_label model_cell(const struct ccc_host *host)
+{
+    return *host->family && *host->model ? ccc_label("%s/%s", host->family, host->model)
+                                         : (struct ccc_label){""};
+}
+
 static struct ccc_label cache_cell(const struct ccc_cache *cache)
 {
     if (!cache)
@@ -48,18 +55,18 @@ static void write_kinds(const struct ccc_page *page, const struct ccc_inventory 
 {
     struct ccc_sheet sheet = {0};
 
-    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tCPUs\tL1d\tL1i\tL2\tL3");
+    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tModel\tCPUs\tL1d\tL1i\tL2\tL3");
     for (size_t i = 0; i < inventory->group_count; i++) {
         const struct ccc_group *group = inventory->groups[i];
 
-        ccc_add_row(&sheet, "%zu\t%zu\t%s\t%s\t%s", i + 1, group->count,
+        ccc_add_row(&sheet, "%zu\t%zu\t%s\t%s\t%s\t%s", i + 1, group->count,
                     count_label(group->disturbed).text, name_of(group),
-                    core_cells(group->machine.cores).text);
+                    model_cell(&group->machine.host).text, core_cells(group->machine.cores).text);
         for (size_t j = 1; j < group->machine.core_count; j++)
-            ccc_add_row(&sheet, "\t\t\t\t%s", core_cells(&group->machine.cores[j]).text);
+            ccc_add_row(&sheet, "\t\t\t\t\t%s", core_cells(&group->machine.cores[j]).text);
     }
-    ccc_write_sheet(page, "Kinds of hardware", "rrrlrrrrr", &sheet);
-    ccc_say(page, "Caches are given as size/ways, in a row for each kind of core.");
+    ccc_write_sheet(page, "Kinds of hardware", "rrrlrrrrrr", &sheet);
+    ccc_say(page, "A model is family/model. Caches are size/ways, in a row for each kind of core.");
     ccc_say(
         page,
         "Timings are those of the fastest kind of core, in the files that load did not disturb.");
