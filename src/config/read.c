@@ -111,8 +111,11 @@ static bool read_sharing(const struct ccc_element *element, struct ccc_machine *
     struct ccc_cpuset cpus;
     bool done = true;
 
-    for (int i = 0; done && rest; i++) {
-        if ((done = i < CCC_MAX_CPUS && ccc_cpuset_parse(&cpus, strsep(&rest, ";"))))
+    /* No CPU is in two lists, which also bounds the work. */
+    for (int listed = 0; done && rest;) {
+        done = ccc_cpuset_parse(&cpus, strsep(&rest, ";")) && (ccc_cpuset_count(&cpus) || !rest) &&
+               (listed += ccc_cpuset_count(&cpus)) <= CCC_MAX_CPUS;
+        if (done)
             ccc_share(machine, cache, &cpus);
     }
     free(lists);

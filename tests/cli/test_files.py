@@ -54,6 +54,7 @@ class Reading(Case):
                 (l1 + 'line="48"/>', "power of two"), (l1 + 'size="32K" SIZE="48K"/>', "twice"),
                 (l1 + "><size>32K</size></cache>", "attributes"), (l1 + "/>" + l1 + "/>", "already"),
                 ('<cache level="1" size="32K"/>', "type"), ('<cache type="data"/>', "level"),
+                (l1 + 'shared-cpus="0-1;x"/>', "0-3;4-7"), (l1 + 'shared-cpus="0-8191;0"/>', "0-3;4-7"),
                 ('<L3 size="8M"/>', '<cache level="3"'), (f"<caches>{l1}/></caches>", "wrapper"),
                 (l1 + "size=32K/>", "expected")]:
             with self.subTest(caches):
