@@ -146,3 +146,29 @@ bool ccc_check_leftovers(const struct ccc_element *element, const struct ccc_geo
     }
     return true;
 }
+
+bool ccc_next_child(const struct ccc_element *parent, struct ccc_element *child)
+{
+    xmlNode *node =
+        child->node ? xmlNextElementSibling(child->node) : xmlFirstElementChild(parent->node);
+
+    *child = (struct ccc_element){parent->path, node, parent->report};
+    return node != NULL;
+}
+
+bool ccc_is(const struct ccc_element *element, const char *name)
+{
+    return ccc_is_named(element->node->name, name);
+}
+
+bool ccc_read_plain(const struct ccc_element *element, const struct ccc_field *fields, void *object)
+{
+    return ccc_take_fields(element, fields, object) && ccc_check_leftovers(element, NULL);
+}
+
+void ccc_take_text(const struct ccc_element *element, const char *name, char *target)
+{
+    const char *text = ccc_take(element, name);
+
+    ccc_set_text(target, text ? text : "");
+}

@@ -1,4 +1,4 @@
-/* The attributes of one XML element, under any spelling that people type. */
+/* One XML element and its attributes, under any spelling that people type. */
 #ifndef CCC_CONFIG_ELEMENT_H
 #define CCC_CONFIG_ELEMENT_H
 
@@ -15,6 +15,11 @@ struct ccc_element {
 /* Names match in any letter case, and with '_' for '-'. */
 bool ccc_is_named(const xmlChar *name, const char *wanted);
 
+bool ccc_is(const struct ccc_element *element, const char *name);
+
+/* Moves to the first child if `child` has no node yet, else to the next. */
+bool ccc_next_child(const struct ccc_element *parent, struct ccc_element *child);
+
 /* Fails with the file, the line and the element before the cause. */
 bool ccc_refuse(const struct ccc_element *element, const char *format, ...) CCC_PRINTF(2);
 
@@ -23,6 +28,9 @@ void ccc_remark(const struct ccc_element *element, const char *text);
 
 /* The attribute's value, or NULL. Marks it as understood. */
 const char *ccc_take(const struct ccc_element *element, const char *name);
+
+/* Empties `target`, of CCC_TEXT_SIZE, if the attribute is absent. */
+void ccc_take_text(const struct ccc_element *element, const char *name, char *target);
 
 /* Sets each field of the object that the element has an attribute for. */
 bool ccc_take_fields(const struct ccc_element *element, const struct ccc_field *fields,
@@ -40,5 +48,9 @@ int ccc_take_word(const struct ccc_element *element, const char *name, const cha
  * like a misspelling of a geometry attribute that is missing; else a notice.
  */
 bool ccc_check_leftovers(const struct ccc_element *element, const struct ccc_geometry *geometry);
+
+/* Takes the fields, and checks what is left over. */
+bool ccc_read_plain(const struct ccc_element *element, const struct ccc_field *fields,
+                    void *object);
 
 #endif

@@ -3,5 +3,6 @@ library_sources += files(
   'find.c',
   'keep.c',
   'read.c',
+  'read_cache.c',
   'read_json.c',
 )
