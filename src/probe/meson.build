@@ -1,9 +1,10 @@
 library_sources += files(
-  'hardware.c',
   'pattern.c',
   'prober.c',
   'survey.c',
   'timing.c',
 )
 subdir('geometry')
+subdir('hardware')
 subdir('speed')
+subdir('fetch')

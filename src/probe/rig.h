@@ -39,14 +39,12 @@ struct ccc_chase {
     size_t segment_loads;
 
     /*
-     * With segments: before each lap of the ring, and off the clock, these offsets are read
-     * `evicting_laps` times over by independent loads, and then the word at `touched` in the block
-     * of each segment, to refill the TLB. The first segment also waits for those loads.
+     * With segments: before each lap of the ring, these offsets are read `evicting_laps` times over
+     * by independent loads. The first segment also waits for them.
      */
     const uint32_t *evicting;
     size_t evicting_count;
     size_t evicting_laps;
-    uint32_t touched;
 
     /* If above 1, that many equal parts of the ring are followed side by side, once. */
     size_t rings;
@@ -72,6 +70,7 @@ struct ccc_rig {
     size_t page_size;
     double tick_ps; /* the timer's step */
     bool can_flush;
+    size_t code_size; /* of the slots that fetch() enters; 0 if it cannot */
 
     double (*chase)(struct ccc_rig *rig, const struct ccc_chase *chase);    /* per load */
     double (*stream)(struct ccc_rig *rig, const struct ccc_stream *stream); /* per stride */
@@ -85,6 +84,9 @@ struct ccc_rig {
      * page maps the same memory. All are read once, and then the first `loads` are timed.
      */
     double (*walk)(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads);
+
+    /* Per entry, for warm laps over these offsets into the slots that arch/fetch.h describes. */
+    double (*fetch)(struct ccc_rig *rig, const uint32_t *entries, size_t count, size_t laps);
 
     /* Sleeps for a moment. A host may wake the CPU on another core, whose SMT sibling is idle. */
     void (*rest)(struct ccc_rig *rig);

@@ -4,8 +4,12 @@
 
 #include "arch/arch.h"
 #include "base/affinity.h"
-#include "probe/hardware.h"
+#include "probe/fetch/l1i.h"
+#include "probe/hardware/hardware.h"
+#include "probe/speed/loaded.h"
+#include "probe/speed/nodes.h"
 #include "probe/speed/overlap.h"
+#include "probe/speed/reason.h"
 #include "probe/speed/thorough.h"
 #include "probe/speed/tlbs.h"
 #include "probe/speed/transfer.h"
@@ -15,16 +19,86 @@
 #define ARENA_SIZE ((size_t)256 << 20)
 /* A timer with longer steps cannot resolve a sample. The coarsest in hardware steps by 52 ns. */
 #define COARSEST_TICK_PS 2e6
-/* With less of its CPU than this, the process shared the caches with another one too. */
+/* A thorough run's samples outlast a time slice, so they need most of a CPU. Others do not. */
 #define LEAST_CPU_SHARE 0.7
 
-static const struct {
+struct run {
+    const struct ccc_timing_request *request;
+    bool pinned;
+    struct ccc_cpuset allowed;
+    struct ccc_hardware hardware;
+    struct ccc_prober prober;
+};
+
+static void time_overlap(struct run *run, struct ccc_core *core)
+{
+    ccc_time_window(&run->prober, core);
+    ccc_time_parallelism(&run->prober, core);
+}
+
+static void time_tlbs(struct run *run, struct ccc_core *core)
+{
+    ccc_time_tlbs(&run->prober, core);
+}
+
+static void time_l1i(struct run *run, struct ccc_core *core)
+{
+    ccc_time_l1i(&run->prober, run->request->declared, core);
+}
+
+static void time_curve(struct run *run, struct ccc_core *core)
+{
+    ccc_measure_curve(&run->prober, core);
+}
+
+static void time_bandwidth(struct run *run, struct ccc_core *core)
+{
+    ccc_measure_bandwidth(&run->prober, core);
+}
+
+static void time_transfers(struct run *run, struct ccc_core *core)
+{
+    const struct ccc_timing_request *request = run->request;
+
+    for (const struct ccc_peer *peer = request->peers; peer < request->peers + request->peer_count;
+         peer++) {
+        struct ccc_transfer transfer = {peer->shared_level, request->cpu, peer->cpu, CCC_UNKNOWN,
+                                        CCC_UNKNOWN};
+
+        if (ccc_time_transfer(&transfer))
+            core->transfers[core->transfer_count++] = transfer;
+    }
+}
+
+static void time_loaded(struct run *run, struct ccc_core *core)
+{
+    ccc_time_loaded(&run->prober, &run->allowed, run->request->declared, core);
+}
+
+static void time_nodes(struct run *run, struct ccc_core *core)
+{
+    ccc_time_nodes(&run->prober, core);
+}
+
+/* What follows the survey. */
+static const struct step {
     const char *name;
     double done; /* the share of a thorough run that has passed before it */
-    void (*run)(struct ccc_prober *prober, struct ccc_core *core);
-} thorough_steps[] = {
-    {"latency curve", 0.05, ccc_measure_curve},
-    {"bandwidth", 0.75, ccc_measure_bandwidth},
+    void (*time)(struct run *run, struct ccc_core *core);
+    enum {
+        ALWAYS,
+        THOROUGH,
+        ACROSS_CPUS /* thorough too, and needs pinning */
+    } kind;
+} steps[] = {
+    {"TLBs", 0.1, time_tlbs, ALWAYS},
+    {"overlap of misses", 0.1, time_overlap, ALWAYS},
+    {"instruction cache", 0.1, time_l1i, ALWAYS},
+    {"latency curve", 0.1, time_curve, THOROUGH},
+    {"bandwidth", 0.5, time_bandwidth, THOROUGH},
+    {"memory under load", 0.65, time_loaded, ACROSS_CPUS},
+    {"NUMA nodes", 0.85, time_nodes, ACROSS_CPUS},
+    {"core-to-core latency", 0.88, time_transfers, ACROSS_CPUS},
 };
 
 static void announce(const struct ccc_timing_request *request, const char *name, double done)
@@ -33,78 +107,81 @@ static void announce(const struct ccc_timing_request *request, const char *name,
         request->progress.step(request->progress.context, name, done);
 }
 
-static void measure_transfers(const struct ccc_timing_request *request, struct ccc_core *core)
+/* A step that the deadline cut short has timed nothing real, so it is undone. */
+static void take_step(struct run *run, const struct step *step, struct ccc_core *core)
 {
-    announce(request, "core-to-core latency", 0.98);
-    for (size_t i = 0; i < request->peer_count; i++) {
-        const struct ccc_peer *peer = &request->peers[i];
-        int64_t latency = ccc_rounded(ccc_transfer_ps(peer->cpu));
+    const struct ccc_timer *timer = &run->hardware.timer;
+    struct ccc_core before = *core;
+    double wall_ms = ccc_wall_ms(), own_ms = ccc_timer_own_ms(timer);
 
-        if (ccc_known(latency))
-            core->transfers[core->transfer_count++] = (struct ccc_transfer){
-                peer->shared_level, request->cpu, peer->cpu, latency, CCC_UNKNOWN};
+    announce(run->request, step->name, step->done);
+    step->time(run, core);
+    if (ccc_timer_expired(timer)) {
+        *core = before;
+        ccc_add_reason(core, step->name, "the deadline passed");
+        core->disturbed = true;
+    } else if (step->kind == THOROUGH &&
+               ccc_timer_own_ms(timer) - own_ms < LEAST_CPU_SHARE * (ccc_wall_ms() - wall_ms)) {
+        ccc_add_disturbance(core, step->name);
     }
 }
 
-static bool run_probes(const struct ccc_timing_request *request, struct ccc_core *core,
-                       struct ccc_report *report)
+static bool take_steps(struct run *run, struct ccc_core *core, struct ccc_report *report)
 {
-    struct ccc_rig *rig = ccc_hardware_open(ARENA_SIZE);
-    struct ccc_prober prober;
+    const struct ccc_timing_request *request = run->request;
+
+    announce(request, "caches", 0);
+    bool surveyed = ccc_survey(&run->prober, request->declared, core, report);
+    if (ccc_timer_expired(&run->hardware.timer))
+        return ccc_fail(report, "the process got too little CPU time before the deadline");
+    for (size_t i = 0; surveyed && i < CCC_COUNT(steps) && !ccc_timer_expired(&run->hardware.timer);
+         i++) {
+        if ((request->thorough || steps[i].kind == ALWAYS) &&
+            (run->pinned || steps[i].kind != ACROSS_CPUS))
+            take_step(run, &steps[i], core);
+    }
+    return surveyed;
+}
+
+static bool run_probes(struct run *run, struct ccc_core *core, struct ccc_report *report)
+{
     bool done = false;
 
-    if (!rig)
+    if (!ccc_hardware_open(&run->hardware, ARENA_SIZE))
         return ccc_fail(report, "no memory for the probes");
-    if (!(rig->tick_ps <= COARSEST_TICK_PS)) {
+    if (!(run->hardware.rig.tick_ps <= COARSEST_TICK_PS)) {
         ccc_fail(report, "the timer is too coarse");
-        goto close_rig;
-    }
-    if (!ccc_prober_open(&prober, rig, ccc_arch_ticks())) {
+    } else if (!ccc_prober_open(&run->prober, &run->hardware.rig, ccc_arch_ticks())) {
         ccc_fail(report, "no memory for the probes");
-        goto close_rig;
+    } else {
+        run->prober.patient = run->request->thorough;
+        done = take_steps(run, core, report);
+        ccc_prober_close(&run->prober);
     }
-    prober.patient = request->thorough;
-    announce(request, "caches", 0);
-    done = ccc_survey(&prober, request->declared, core, report);
-    if (done) {
-        ccc_time_tlbs(&prober, core);
-        ccc_time_window(&prober, core);
-        ccc_time_parallelism(&prober, core);
-    }
-    for (size_t i = 0; done && request->thorough && i < CCC_COUNT(thorough_steps); i++) {
-        announce(request, thorough_steps[i].name, thorough_steps[i].done);
-        thorough_steps[i].run(&prober, core);
-    }
-    if (done && ccc_hardware_cpu_share(rig) < LEAST_CPU_SHARE)
-        core->disturbed = true;
-    ccc_prober_close(&prober);
-close_rig:
-    ccc_hardware_close(rig);
+    ccc_hardware_close(&run->hardware);
     return done;
 }
 
 bool ccc_time_core(const struct ccc_timing_request *request, struct ccc_core *measured,
                    struct ccc_report *report)
 {
-    struct ccc_cpuset allowed;
-    bool pinned = ccc_affinity_get(&allowed) && ccc_affinity_pin(request->cpu);
+    struct run run = {.request = request};
 
+    run.pinned = ccc_affinity_get(&run.allowed) && ccc_affinity_pin(request->cpu);
     ccc_core_init(measured);
-    if (!pinned && sched_getcpu() != request->cpu && !request->any_cpu_will_do)
+    if (!run.pinned && sched_getcpu() != request->cpu && !request->any_cpu_will_do)
         return ccc_fail(report, "cannot move to CPU %d", request->cpu);
 
     int start = sched_getcpu();
-    bool done = run_probes(request, measured, report);
+    bool done = run_probes(&run, measured, report);
 
     if (done && sched_getcpu() != start) {
         measured->disturbed = true;
         if (!request->any_cpu_will_do)
             done = ccc_fail(report, "cannot stay on CPU %d", request->cpu);
     }
-    if (done && pinned && request->thorough)
-        measure_transfers(request, measured);
     announce(request, NULL, 1);
-    if (pinned)
-        ccc_affinity_set(&allowed);
+    if (run.pinned)
+        ccc_affinity_set(&run.allowed);
     return done;
 }

@@ -44,7 +44,7 @@ class Live(Case):
     @native
     def test_timing_alone_has_no_other_evidence_and_rising_latencies(self):
         for core in self.json("--sources", "timing")["cores"]:
-            latencies = [c["latency_ps"] for c in core["caches"]]
+            latencies = [c["latency_ps"] for c in core["caches"] if c["type"] != "instruction"]
             self.assertEqual(latencies[:2], sorted(latencies[:2]))
             self.assertLessEqual({e["source"] for c in core["caches"] for e in c.get("evidence", [])}, {"timing"})
 

@@ -1,1 +1,1 @@
-unit_tests += {'probe': ['hardware', 'knee']}
+unit_tests += {'probe': ['costs', 'hardware', 'headroom', 'knee', 'l1i']}

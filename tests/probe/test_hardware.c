@@ -4,8 +4,9 @@
 
 #include "arch/arch.h"
 #include "base/affinity.h"
-#include "probe/hardware.h"
+#include "probe/hardware/hardware.h"
 #include "probe/speed/latency.h"
+#include "probe/speed/nodes.h"
 #include "probe/timing.h"
 
 Test(kernels, a_chase_follows_exactly_that_many_links)
@@ -36,10 +37,11 @@ Test(kernels, a_write_covers_its_range_and_no_more)
 
 Test(rig, every_pattern_takes_a_positive_time)
 {
-    struct ccc_rig *rig = ccc_hardware_open(8 << 20);
+    struct ccc_hardware hardware;
+    struct ccc_rig *rig = &hardware.rig;
     struct ccc_prober prober;
 
-    cr_assert(rig && ccc_prober_open(&prober, rig, 1));
+    cr_assert(ccc_hardware_open(&hardware, 8 << 20) && ccc_prober_open(&prober, rig, 1));
     ccc_shuffle_blocks(&prober, 100);
     cr_expect_gt(ccc_swept_sample(&prober, prober.blocks, 100), 0);
     cr_expect_gt(ccc_l1_sample(&prober), 0);
@@ -51,9 +53,52 @@ Test(rig, every_pattern_takes_a_positive_time)
         cr_expect_gt(rig->stream(rig, &(struct ccc_stream){(enum ccc_motion)motion, rig->arena_size,
                                                            256, rig->can_flush, 1}),
                      0);
+    cr_expect_gt(rig->walk(rig, (uint32_t[]){2, 0, 1}, 3, 3), 0);
+    if (rig->code_size)
+        cr_expect_gt(rig->fetch(rig, (uint32_t[]){0, (uint32_t)rig->code_size - 16}, 2, 3), 0);
+    if (rig->can_flush)
+        cr_expect_gt(rig->chase_apart(
+                         rig,
+                         &(struct ccc_chase){.offsets = (uint32_t[]){0, 64, 128, 192}, .count = 4},
+                         CCC_ARCH_FILLER_LIMIT - CCC_ARCH_FILLER_STEP),
+                     0);
     cr_expect(isfinite(rig->tick_ps) && rig->tick_ps > 0);
     ccc_prober_close(&prober);
-    ccc_hardware_close(rig);
+    ccc_hardware_close(&hardware);
+}
+
+Test(rig, does_no_work_after_the_deadline)
+{
+    struct ccc_hardware hardware;
+    struct ccc_rig *rig = &hardware.rig;
+
+    cr_assert(ccc_hardware_open(&hardware, 8 << 20));
+    hardware.timer.started_wall_ms -= 10000;
+    rig->chase(rig, &(struct ccc_chase){.offsets = (uint32_t[]){0}, .count = 1, .loads = SIZE_MAX});
+    rig->stream(rig, &(struct ccc_stream){.bytes = CCC_BLOCK, .stride = 64, .laps = SIZE_MAX});
+    rig->compute(rig, CCC_DEPENDENT_ADDS, SIZE_MAX);
+    cr_expect_eq(hardware.arena.backed, 0);
+    cr_expect(isinf(rig->spent_ms(rig)));
+    ccc_hardware_close(&hardware);
+}
+
+Test(nodes, each_gets_a_latency)
+{
+    struct ccc_hardware hardware;
+    struct ccc_prober prober;
+    struct ccc_core core;
+
+    ccc_core_init(&core);
+    cr_assert(ccc_hardware_open(&hardware, 8 << 20) && ccc_prober_open(&prober, &hardware.rig, 1));
+    ccc_time_nodes(&prober, &core);
+    cr_expect(core.node_count || *core.reason);
+    for (size_t i = 0; i < core.node_count; i++) {
+        cr_log_info("node %d: %d ps", (int)core.nodes[i].node, (int)core.nodes[i].latency_ps);
+        cr_expect_gt(core.nodes[i].latency_ps, 0);
+        cr_expect(i == 0 || core.nodes[i].node != core.nodes[i - 1].node);
+    }
+    ccc_prober_close(&prober);
+    ccc_hardware_close(&hardware);
 }
 
 Test(timing, restores_the_affinity)

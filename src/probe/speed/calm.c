@@ -10,8 +10,9 @@
 /* Interrupts spoil single tries. After this many in a row it is a sibling, which a rest may shed.
  */
 #define TRIES_PER_REST 4
-/* Two of them may be off. */
-#define MEDIAN_SAMPLES 5
+/* The second fastest of five: interrupts may spoil three, and luck may favour one. */
+#define FEW_SAMPLES 5
+#define TYPICAL 0.25
 
 struct ccc_pace ccc_read_pace(struct ccc_prober *prober)
 {
@@ -62,15 +63,15 @@ double ccc_calm_sample(struct ccc_prober *prober, const struct ccc_core *core, c
     return NAN;
 }
 
-double ccc_calm_median(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
-                       const void *experiment)
+double ccc_calm_time(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
+                     const void *experiment)
 {
-    double samples[MEDIAN_SAMPLES];
+    double samples[FEW_SAMPLES];
 
-    for (int i = 0; i < MEDIAN_SAMPLES; i++) {
+    for (int i = 0; i < FEW_SAMPLES; i++) {
         samples[i] = ccc_calm_sample(prober, core, sampler, experiment);
         if (isnan(samples[i]))
             return NAN;
     }
-    return ccc_quantile(samples, MEDIAN_SAMPLES, 0.5);
+    return ccc_quantile(samples, FEW_SAMPLES, TYPICAL);
 }

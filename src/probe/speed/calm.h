@@ -36,8 +36,8 @@ typedef double ccc_sampler(struct ccc_prober *prober, const void *experiment);
 double ccc_calm_sample(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
                        const void *experiment);
 
-/* The median of a few such samples, or NAN. */
-double ccc_calm_median(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
-                       const void *experiment);
+/* A typical one of a few such samples, or NAN. */
+double ccc_calm_time(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
+                     const void *experiment);
 
 #endif

@@ -5,9 +5,10 @@
 
 #include "probe/speed/calm.h"
 #include "probe/speed/latency.h"
+#include "probe/speed/reason.h"
 
-/* CPU time to wait for calm. An idle core needs a tenth of it. */
-#define BUDGET_MS 40.0
+/* CPU time to wait for calm. An idle core needs a few milliseconds. */
+#define BUDGET_MS 100.0
 /* Calm samples of each quantity, one from each round, so that a burst of noise spoils few. */
 #define KEPT 7
 /* Noise adds time, but the best sample is partly luck. */
@@ -15,20 +16,18 @@
 #define PRIVATE_TRIES 4
 /* Within a run, the clock seldom falls further below its median. */
 #define SLOWEST_CLOCK 1.02
-/* The lowest contention is the one that this share of the samples beat: a few readings are flukes.
- */
-#define FLUKES 0.02
+/* A round is steady if its readings agree, but for the highest and the lowest fifth. */
+#define STEADY_SHARE 0.8
 /* A host may wake a resting CPU beside another sibling, so even a calm run rests now and then. */
-#define ROUNDS_PER_REST 3
-/* A width that is no whole number suggests a sibling that never paused. Look this long for a pause.
- */
-#define DOUBTFUL_ROUNDS 21
+#define ROUNDS_PER_REST 2
 /* No core starts more operations in a cycle. */
 #define WIDEST 16
 /* Long enough for a prefetcher to reach its pace. */
 #define MEMORY_STREAM ((size_t)512 << 10)
-/* Latencies and the width are whole numbers. A count further off than this is not one. */
+/* Latencies are whole cycles. A count further off than this is not one. */
 #define WHOLE_TOLERANCE 0.05
+/* The timer, and a branch that fuses with its test, flatter the width by less than this. */
+#define WIDTH_TOLERANCE 0.03
 /* A working set is this many times the level above, and at least 32 blocks, if there is room. */
 #define WIDE 3
 #define LEAST_WIDE ((size_t)128 << 10)
@@ -58,8 +57,8 @@ struct costs {
     struct ccc_prober *prober;
     const struct ccc_core *core;
     int count;
-    double multiply_ps; /* the median of all kept samples */
-    double lowest_contention;
+    double multiply_ps;      /* the median of all kept samples */
+    struct ccc_pace calmest; /* of any steady round; infinite before the first */
     struct series series[MOST_QUANTITIES];
 };
 
@@ -182,33 +181,21 @@ static double best_time(struct costs *costs, int quantity)
 }
 
 /* A chain of multiplies that was itself delayed would flatter its sample. */
-static struct ccc_pace pace_of(const struct costs *costs, const struct sample *sample)
+static struct ccc_pace bounded(const struct costs *costs, struct ccc_pace pace)
 {
-    return (struct ccc_pace){fmin(sample->pace.multiply_ps, SLOWEST_CLOCK * costs->multiply_ps),
-                             sample->pace.add_ps};
+    pace.multiply_ps = fmin(pace.multiply_ps, SLOWEST_CLOCK * costs->multiply_ps);
+    return pace;
 }
 
-static double contention_of(const struct costs *costs, const struct sample *sample)
+static double contention(const struct costs *costs, struct ccc_pace pace)
 {
-    return isinf(sample->pace.add_ps) ? INFINITY : ccc_contention(pace_of(costs, sample));
+    return isinf(pace.add_ps) ? INFINITY : ccc_contention(bounded(costs, pace));
 }
 
-static double multiply_of(const struct costs *costs, const struct sample *sample)
+static bool is_calm(const struct costs *costs, struct ccc_pace pace)
 {
-    (void)costs;
-    return sample->pace.multiply_ps;
-}
-
-static double quantile_of_all(const struct costs *costs,
-                              double (*value)(const struct costs *, const struct sample *),
-                              double fraction)
-{
-    double values[MOST_QUANTITIES * KEPT];
-    size_t count = (size_t)costs->count * KEPT;
-
-    for (size_t i = 0; i < count; i++)
-        values[i] = value(costs, &costs->series[i / KEPT].kept[i % KEPT]);
-    return ccc_quantile(values, count, fraction);
+    return isfinite(costs->calmest.add_ps) &&
+           ccc_is_calm(contention(costs, pace), contention(costs, costs->calmest));
 }
 
 static struct sample *least_calm(struct costs *costs, int quantity)
@@ -216,15 +203,13 @@ static struct sample *least_calm(struct costs *costs, int quantity)
     struct sample *kept = costs->series[quantity].kept, *worst = kept;
 
     for (int i = 1; i < KEPT; i++)
-        worst = contention_of(costs, &kept[i]) > contention_of(costs, worst) ? &kept[i] : worst;
+        worst = contention(costs, kept[i].pace) > contention(costs, worst->pace) ? &kept[i] : worst;
     return worst;
 }
 
 static bool is_settled(struct costs *costs, int quantity)
 {
-    double contention = contention_of(costs, least_calm(costs, quantity));
-
-    return isfinite(contention) && ccc_is_calm(contention, costs->lowest_contention);
+    return is_calm(costs, least_calm(costs, quantity)->pace);
 }
 
 static bool all_settled(struct costs *costs)
@@ -236,26 +221,73 @@ static bool all_settled(struct costs *costs)
     return true;
 }
 
-/* Samples each quantity that lacks calm samples, or all. Returns whether it ended in calm. */
-static bool take_round(struct costs *costs, bool all)
+static double median_multiply_ps(const struct costs *costs)
 {
-    struct ccc_pace before = ccc_read_pace(costs->prober);
+    double times[MOST_QUANTITIES * KEPT];
+    size_t count = (size_t)costs->count * KEPT;
+
+    for (size_t i = 0; i < count; i++)
+        times[i] = costs->series[i / KEPT].kept[i % KEPT].pace.multiply_ps;
+    return ccc_quantile(times, count, 0.5);
+}
+
+/* A sibling's demands change from moment to moment, so only a steady round shows what calm is. */
+static void learn_calm(struct costs *costs, const struct ccc_pace *paces, size_t count)
+{
+    double contentions[MOST_QUANTITIES], multiplies[MOST_QUANTITIES];
+
+    for (size_t i = 0; i < count; i++) {
+        contentions[i] = ccc_contention(paces[i]);
+        multiplies[i] = paces[i].multiply_ps;
+    }
+
+    double multiply_ps = ccc_quantile(multiplies, count, 0.5);
+    struct ccc_pace usual = {multiply_ps, ccc_quantile(contentions, count, 0.5) * multiply_ps};
+
+    if (ccc_is_calm(ccc_quantile(contentions, count, STEADY_SHARE),
+                    ccc_quantile(contentions, count, 1 - STEADY_SHARE)) &&
+        contention(costs, usual) < contention(costs, costs->calmest))
+        costs->calmest = usual;
+}
+
+/* Samples each quantity that lacks calm samples. Returns whether the round ended in calm. */
+static bool take_round(struct costs *costs)
+{
+    struct ccc_pace before = ccc_read_pace(costs->prober), paces[MOST_QUANTITIES];
+    size_t count = 0;
 
     for (int quantity = 0; quantity < costs->count; quantity++) {
-        if (!all && is_settled(costs, quantity))
+        if (is_settled(costs, quantity))
             continue;
         struct sample new = {.time_ps = best_time(costs, quantity)};
-        struct ccc_pace after = ccc_read_pace(costs->prober);
+        struct ccc_pace after = paces[count++] = ccc_read_pace(costs->prober);
         struct sample *worst = least_calm(costs, quantity);
 
         new.pace = ccc_pace_between(before, after);
-        if (contention_of(costs, &new) < contention_of(costs, worst))
+        if (contention(costs, new.pace) < contention(costs, worst->pace))
             *worst = new;
         before = after;
     }
-    costs->multiply_ps = quantile_of_all(costs, multiply_of, 0.5);
-    costs->lowest_contention = quantile_of_all(costs, contention_of, FLUKES);
-    return ccc_is_calm(ccc_contention(before), costs->lowest_contention);
+    costs->multiply_ps = median_multiply_ps(costs);
+    if (2 * count > (size_t)costs->count)
+        learn_calm(costs, paces, count);
+    return is_calm(costs, before);
+}
+
+/* Takes rounds until every quantity has calm samples. False if time ran out first. */
+static bool take_samples(struct costs *costs)
+{
+    ccc_allow(costs->prober, BUDGET_MS);
+    for (int round = 1;; round++) {
+        bool calm = take_round(costs);
+
+        if (all_settled(costs))
+            return true;
+        if (round >= KEPT && ccc_out_of_time(costs->prober))
+            return false;
+        if (!calm || round % ROUNDS_PER_REST == 0)
+            costs->prober->rig->rest(costs->prober->rig);
+    }
 }
 
 static double in_multiplies(const struct costs *costs, int quantity)
@@ -264,7 +296,7 @@ static double in_multiplies(const struct costs *costs, int quantity)
     double values[KEPT];
 
     for (int i = 0; i < KEPT; i++)
-        values[i] = kept[i].time_ps / pace_of(costs, &kept[i]).multiply_ps;
+        values[i] = kept[i].time_ps / bounded(costs, kept[i].pace).multiply_ps;
     return ccc_quantile(values, KEPT, quantity == CCC_RANDOM_BRANCHES ? 0.5 : TYPICAL);
 }
 
@@ -293,27 +325,6 @@ static double cycles_per_add(const struct costs *costs)
                : 1;
 }
 
-static double width(const struct costs *costs)
-{
-    return 1 / (cycles_per_add(costs) * in_adds(costs, CCC_MIXED_INSTRUCTIONS));
-}
-
-/* Takes rounds until every quantity has calm samples. False if time ran out first. */
-static bool take_samples(struct costs *costs)
-{
-    ccc_allow(costs->prober, BUDGET_MS);
-    for (int round = 1;; round++) {
-        bool doubtful = round > KEPT && round <= DOUBTFUL_ROUNDS && !is_whole(width(costs));
-
-        if (!doubtful && all_settled(costs))
-            return true;
-        if (round > KEPT && ccc_out_of_time(costs->prober))
-            return false;
-        if (!take_round(costs, doubtful) || round % ROUNDS_PER_REST == 0)
-            costs->prober->rig->rest(costs->prober->rig);
-    }
-}
-
 static void report_operations(const double *ps, double add_ps, struct ccc_core *core)
 {
     for (int operation = 0; operation < CCC_OPERATION_COUNT; operation++) {
@@ -334,6 +345,7 @@ void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
     struct costs costs = {.prober = prober,
                           .core = core,
                           .multiply_ps = INFINITY,
+                          .calmest = {INFINITY, INFINITY},
                           .count = L1_STREAMING + (int)core->cache_count};
     double ps[MOST_QUANTITIES] = {0};
 
@@ -355,7 +367,8 @@ void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
     core->cycle_ps = ccc_rounded(cycle_ps);
     core->instruction_max_ps = ccc_rounded(add_ps);
     core->instruction_min_ps = ccc_rounded(ps[CCC_INDEPENDENT_ADDS]);
-    core->width = ccc_rounded(fmax(width(&costs), 1));
+    /* A loop that takes a cycle too many falls short of the width, and none can exceed it. */
+    core->width = ccc_rounded(ceil(cycle_ps / ps[CCC_MIXED_INSTRUCTIONS] * (1 - WIDTH_TOLERANCE)));
     /* Half of the random branches are guessed right. */
     core->branch_miss_ps = ccc_rounded(2 * (ps[CCC_RANDOM_BRANCHES] - ps[CCC_STEADY_BRANCHES]));
     core->atomic_ps = ccc_rounded(ps[CCC_ATOMIC_ADDS]);
@@ -368,5 +381,5 @@ void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
         core->caches[i].speed.stream_ps = ccc_rounded(ps[L1_STREAMING + i]);
     core->memory.stream_ps = ccc_rounded(ps[MEMORY_STREAMING]);
     if (!calm || !is_whole(ps[L1_LATENCY] / cycle_ps))
-        core->disturbed = true;
+        ccc_add_disturbance(core, "costs");
 }

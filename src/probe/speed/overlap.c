@@ -5,6 +5,7 @@
 #include "arch/arch.h"
 #include "probe/speed/calm.h"
 #include "probe/speed/latency.h"
+#include "probe/speed/reason.h"
 
 /* CPU time for each probe to wait for calm. An idle core needs under a millisecond. */
 #define BUDGET_MS 20.0
@@ -73,11 +74,13 @@ static size_t most_filler(struct ccc_prober *prober, const struct ccc_core *core
 
 void ccc_time_window(struct ccc_prober *prober, struct ccc_core *core)
 {
-    if (!prober->rig->can_flush)
+    if (!prober->rig->can_flush) {
+        ccc_add_reason(core, "window", "needs a flush");
         return;
+    }
     ccc_allow(prober, BUDGET_MS);
 
-    double alone_ps = ccc_calm_median(prober, core, sample_apart, NULL);
+    double alone_ps = ccc_calm_time(prober, core, sample_apart, NULL);
     size_t filler = most_filler(prober, core, 0, alone_ps);
 
     /* A sibling that only waits for memory takes no issue slots, but holds half of the window. */
@@ -87,8 +90,10 @@ void ccc_time_window(struct ccc_prober *prober, struct ccc_core *core)
         filler = most_filler(prober, core, filler + CCC_ARCH_FILLER_STEP, alone_ps);
 
     if (ccc_out_of_time(prober))
-        core->disturbed = true;
-    else if (filler < CCC_ARCH_FILLER_LIMIT)
+        ccc_add_disturbance(core, "window");
+    else if (filler == CCC_ARCH_FILLER_LIMIT)
+        ccc_add_reason(core, "window", "misses overlapped across any filler");
+    else
         core->window = filler ? (int64_t)filler + CCC_ARCH_LINK_INSTRUCTIONS : core->width;
 }
 
@@ -102,14 +107,16 @@ void ccc_time_parallelism(struct ccc_prober *prober, struct ccc_core *core)
 {
     double between_ps = INFINITY;
 
-    if (!prober->rig->can_flush || !ccc_known(core->memory.latency_ps))
+    if (!prober->rig->can_flush) {
+        ccc_add_reason(core, "parallelism", "needs a flush");
         return;
+    }
     ccc_allow(prober, BUDGET_MS);
     /* Many rings need many pages, whose TLB misses can cost a small core more than they gain. */
     for (size_t rings = CCC_MAX_RINGS / 4; rings <= CCC_MAX_RINGS; rings *= 2)
-        between_ps = fmin(between_ps, ccc_calm_median(prober, core, sample_rings, &rings));
+        between_ps = fmin(between_ps, ccc_calm_time(prober, core, sample_rings, &rings));
     if (ccc_out_of_time(prober))
-        core->disturbed = true;
+        ccc_add_disturbance(core, "parallelism");
     else
         core->memory_parallelism =
             ccc_rounded(fmax((double)core->memory.latency_ps / between_ps, 1));

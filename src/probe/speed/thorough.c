@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "probe/speed/costs.h"
-#include "probe/speed/knee.h"
 #include "probe/speed/latency.h"
 #include "probe/speed/sweep.h"
 
@@ -24,21 +23,11 @@ static double memory_ps(const struct ccc_core *core)
 void ccc_measure_curve(struct ccc_prober *prober, struct ccc_core *core)
 {
     struct ccc_sweep sweep = {.from = CCC_BLOCK, .stop_ps = INFINITY, .fine = true};
-    struct ccc_cache *last = &core->caches[core->cache_count - 1];
 
     ccc_allow(prober, CURVE_BUDGET_MS);
     ccc_run_sweep(prober, &sweep);
     core->curve_count = sweep.count;
     memcpy(core->curve, sweep.points, sweep.count * sizeof *sweep.points);
-
-    int64_t knee = ccc_knee(sweep.points, sweep.count,
-                            ccc_knee_latency((double)last->speed.latency_ps, memory_ps(core)));
-    if (last->level > 1 && ccc_known(knee)) {
-        bool ended = knee < sweep.points[sweep.count - 1].size;
-
-        last->effective_size = ended ? knee : CCC_UNKNOWN;
-        last->effective_size_at_least = ended ? CCC_UNKNOWN : knee;
-    }
 }
 
 static int64_t best_mbps(struct ccc_prober *prober, enum ccc_motion motion, size_t bytes)
@@ -64,9 +53,11 @@ static void measure_speed(struct ccc_prober *prober, struct ccc_speed *speed, si
 
 void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
 {
-    for (size_t i = 0; i < core->cache_count; i++)
-        measure_speed(prober, &core->caches[i].speed,
-                      ccc_working_set(prober, core, core->caches[i].level));
+    for (struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+         cache++) {
+        if (cache->type != CCC_INSTRUCTION)
+            measure_speed(prober, &cache->speed, ccc_working_set(prober, core, cache->level));
+    }
     if (core->curve_count == 0)
         return;
 

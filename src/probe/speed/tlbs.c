@@ -4,6 +4,7 @@
 
 #include "probe/pattern.h"
 #include "probe/speed/calm.h"
+#include "probe/speed/reason.h"
 
 /* CPU time, with waiting for calm. An idle core needs a tenth of it. */
 #define BUDGET_MS 40.0
@@ -97,7 +98,7 @@ static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const st
 {
     struct pages pages = {level->fewest_pages, (size_t)core->caches[0].geometry.line};
     double least_miss_ps = level->least_miss_cycles * (double)core->cycle_ps;
-    double hit_ps = ccc_calm_median(prober, core, level->sample, &pages);
+    double hit_ps = ccc_calm_time(prober, core, level->sample, &pages);
     size_t rough = most_within(prober, core, level, pages, hit_ps + least_miss_ps);
     struct pages far = {FAR_BEYOND * rough, pages.line};
 
@@ -105,7 +106,7 @@ static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const st
     if (2 * rough > far.count)
         return false;
 
-    double miss_ps = ccc_calm_median(prober, core, level->sample, &far) - hit_ps;
+    double miss_ps = ccc_calm_time(prober, core, level->sample, &far) - hit_ps;
     double limit_ps = hit_ps + MISSING_SHARE * miss_ps;
     size_t entries = most_within(prober, core, level, pages, limit_ps);
 
@@ -122,8 +123,10 @@ void ccc_time_tlbs(struct ccc_prober *prober, struct ccc_core *core)
 {
     const struct ccc_geometry *l1 = &core->caches[0].geometry;
 
-    if (!ccc_known(l1->size) || !ccc_known(l1->line))
+    if (!ccc_known(l1->size) || !ccc_known(l1->line)) {
+        ccc_add_reason(core, "TLBs", "need the geometry of L1");
         return;
+    }
 
     /* Half of L1's lines, since pages of random colour do not fill its sets evenly. */
     size_t lines = (size_t)(l1->size / l1->line) / 2;
@@ -139,5 +142,9 @@ void ccc_time_tlbs(struct ccc_prober *prober, struct ccc_core *core)
             second.fewest_pages *= 2;
         add_level(prober, core, &second);
     }
-    core->disturbed |= ccc_out_of_time(prober);
+    if (ccc_out_of_time(prober))
+        ccc_add_disturbance(core, "TLBs");
+    else if (core->tlb_count < 2)
+        ccc_add_reason(core, core->tlb_count ? "second TLB" : "TLBs",
+                       "more pages made no step in time");
 }

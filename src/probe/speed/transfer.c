@@ -1,22 +1,24 @@
 #include "probe/speed/transfer.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 
-#include "base/affinity.h"
-#include "probe/hardware.h"
+#include "probe/hardware/thread.h"
+#include "probe/hardware/timer.h"
 #include "probe/prober.h"
 
 /* Each sample uses another line, because a line's address decides how far away its home is. */
-#define LINES 64
+#define LINES 32
 #define LINE_SPACING 256
-#define ROUND_TRIPS 200
+#define ROUND_TRIPS 50
+/* A host moves idle virtual CPUs, so the time is taken in several rallies with pauses between. */
+#define RALLIES 32
+#define PAUSE_MS 5.0
+/* Rallies on one pair of cores differ by less than this. */
+#define SAME_PLACE 1.25
 /* Neither thread waits for the other beyond this, counted from the start. */
-#define DEADLINE_MS 500.0
+#define DEADLINE_MS 1000.0
 /* Spins between looks at the clock. */
 #define SPINS 100000
-#define STACK_SIZE ((size_t)256 << 10)
 
 struct line {
     _Alignas(LINE_SPACING) atomic_uint turn; /* odd when the peer is to answer */
@@ -24,7 +26,6 @@ struct line {
 
 struct rally {
     struct line lines[LINES];
-    int peer;
     double deadline_ms;
 };
 
@@ -43,8 +44,6 @@ static void *answer(void *context)
 {
     struct rally *rally = context;
 
-    if (!ccc_affinity_pin(rally->peer))
-        return NULL;
     for (struct line *line = rally->lines; line < rally->lines + LINES; line++) {
         for (unsigned turn = 1; turn < 2 * ROUND_TRIPS; turn += 2) {
             if (!await(rally, line, turn))
@@ -72,31 +71,37 @@ static double serve(struct rally *rally)
     return ccc_quantile(samples, LINES, 0.5);
 }
 
-/* The thread starts with every signal blocked, so that none meant for the caller reaches it. */
-static bool start_peer(pthread_t *thread, struct rally *rally)
+static double play(struct rally *rally, int peer)
 {
-    pthread_attr_t attributes;
-    sigset_t all, before;
-
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(thread, &attributes, answer, rally) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-double ccc_transfer_ps(int peer)
-{
-    struct rally rally = {.peer = peer, .deadline_ms = ccc_wall_ms() + DEADLINE_MS};
     pthread_t thread;
 
-    if (!start_peer(&thread, &rally))
+    for (int i = 0; i < LINES; i++)
+        atomic_init(&rally->lines[i].turn, 0);
+    if (!ccc_start_thread(&thread, peer, answer, rally))
         return 0;
-    double latency = serve(&rally);
+    double latency = serve(rally);
     pthread_join(thread, NULL);
     return latency;
+}
+
+bool ccc_time_transfer(struct ccc_transfer *transfer)
+{
+    struct rally rally = {.deadline_ms = ccc_wall_ms() + DEADLINE_MS};
+    double times[RALLIES];
+    size_t count = 0;
+
+    while (count < RALLIES && ccc_wall_ms() < rally.deadline_ms &&
+           (times[count] = play(&rally, (int)transfer->to_cpu)) > 0) {
+        count++;
+        ccc_sleep_ms(PAUSE_MS);
+    }
+    if (!count)
+        return false;
+
+    double usual = ccc_quantile(times, count, 0.5);
+    bool moved = times[count - 1] > SAME_PLACE * times[0];
+
+    transfer->latency_ps = ccc_rounded(moved ? times[0] : usual);
+    transfer->latency_max_ps = moved ? ccc_rounded(times[count - 1]) : CCC_UNKNOWN;
+    return true;
 }

@@ -2,7 +2,9 @@
 #ifndef CCC_PROBE_SPEED_TRANSFER_H
 #define CCC_PROBE_SPEED_TRANSFER_H
 
-/* The one-way time of a line between the calling thread's CPU and `peer`, in ps; 0 on failure. */
-double ccc_transfer_ps(int peer);
+#include "model/machine.h"
+
+/* Fills in the times from the calling thread's CPU to transfer->to_cpu. False on failure. */
+bool ccc_time_transfer(struct ccc_transfer *transfer);
 
 #endif

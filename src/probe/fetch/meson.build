@@ -1,0 +1,1 @@
+library_sources += files('l1i.c', 'step.c')

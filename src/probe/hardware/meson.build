@@ -1,0 +1,7 @@
+library_sources += files(
+  'arena.c',
+  'hardware.c',
+  'headroom.c',
+  'thread.c',
+  'timer.c',
+)
