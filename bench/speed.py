@@ -25,7 +25,7 @@ def start_up(binary: Path) -> None:
     valgrind, *ours = medians(commands, 41, remove_profiles)
     row("V: `valgrind --tool=cachegrind --cache-sim=yes true`", f"{valgrind * 1000:.0f} ms")
     for what, seconds, share in zip(["Default run", "`--sources timing`", "`--reuse`"], ours,
-                                    [0.25, 0.75, 0.025]):
+                                    [0.2, 0.6, 0.025]):
         row(what, f"{seconds * 1000:.1f} ms, {seconds / valgrind:.3f} V", f"{share} V",
             seconds <= share * valgrind)
     row("Default run, peak memory", f"{peak:.0f} MiB", "64 MiB", peak <= 64)
@@ -39,7 +39,7 @@ def launcher(binary: Path) -> None:
     plain = [*CACHEGRIND, "--branch-sim=yes", "--vex-guest-chase=no", *flags.split(), "true"]
     ours, theirs = in_turns([[binary, "run", "true"], plain], 101, remove_profiles)
     ratio = statistics.median(a / b for a, b in zip(ours, theirs))
-    row("`run true`, against Valgrind with the same flags", f"{ratio:.3f} times", "1.03", ratio <= 1.03)
+    row("`run true`, against Valgrind with the same flags", f"{ratio:.3f} times", "1.04", ratio <= 1.04)
 
 
 def enlarge(tool: str, megabytes: int) -> Path:

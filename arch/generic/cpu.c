@@ -1,6 +1,5 @@
 /* The back end for any CPU: no ID registers and no flush, and kernels in C. */
 #include <string.h>
-#include <time.h>
 
 #include "arch/generic/kernels.h"
 
@@ -21,14 +20,6 @@ bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr)
 const char *ccc_arch_vectors_beyond_valgrind(void)
 {
     return NULL;
-}
-
-uint64_t ccc_arch_ticks(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)

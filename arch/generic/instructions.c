@@ -20,15 +20,28 @@ void ccc_arch_dependent_adds(uint64_t rounds, uint64_t *scratch)
     }
 }
 
+/* No sum feeds another, so three registers do, which even 32-bit x86 has. */
+#define LONE_ADD(a, b)                                                                             \
+    OPAQUE(a);                                                                                     \
+    __asm__ volatile("" : : "r"((a) + (b)))
+
+void ccc_arch_independent_adds(uint64_t rounds, uint64_t *scratch)
+{
+    size_t a = (size_t)scratch[0], b = (size_t)scratch[1];
+
+    for (size_t left = (size_t)rounds; left; left--) {
+        TIMES_48(TIMES_2(LONE_ADD(a, b);))
+    }
+}
+
+/* Not every CPU has vectors, so this mix has two adds to a load. */
 void ccc_arch_mixed_instructions(uint64_t rounds, uint64_t *scratch)
 {
     const volatile size_t *words = (size_t *)scratch;
-    size_t step = words[0], a = 0, b = 0, c = 0, d = 0;
+    size_t a = words[0], b = words[1];
 
-    /* Not every CPU has vectors, so loads take their place. */
-    while (rounds--) {
-        TIMES_4(TIMES_4(ADD(a, step); ADD(b, step); (void)words[0]; ADD(c, step); ADD(d, step);
-                        (void)words[2];))
+    for (size_t left = (size_t)rounds; left; left--) {
+        TIMES_4(TIMES_4(TIMES_2(LONE_ADD(a, b); LONE_ADD(a, b); (void)words[0];)))
     }
 }
 
@@ -76,7 +89,6 @@ static double from_bits(uint64_t bits)
 #define BELOW_ONE from_bits(CCC_ARCH_BELOW_ONE)
 #define ABOVE_ONE from_bits(CCC_ARCH_ABOVE_ONE)
 
-#define INTEGER_ADD(value) ADD(value, operand)
 #define MULTIPLY(value)                                                                            \
     (value) *= operand;                                                                            \
     OPAQUE(value)
@@ -88,7 +100,6 @@ static double from_bits(uint64_t bits)
 #define FLOAT_DIVIDE(value) (value) /= operand
 #define ROOT(value) (value) = sqrt(value)
 
-INDEPENDENT(ccc_arch_independent_adds, size_t, 1, 1, INTEGER_ADD)
 BOTH(multiplies, uint64_t, CCC_ARCH_ABOVE_ONE, CCC_ARCH_ABOVE_ONE, MULTIPLY)
 BOTH(divides, uint64_t, CCC_ARCH_ROOT, CCC_ARCH_SQUARE, DIVIDE)
 BOTH(float_adds, double, BELOW_ONE, ABOVE_ONE, FLOAT_ADD)

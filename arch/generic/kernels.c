@@ -1,7 +1,17 @@
-/* The memory kernels in C. arch.h has their contracts. */
+/* The timer and the memory kernels in C. arch.h has their contracts. */
 #include "arch/generic/kernels.h"
 
+#include <time.h>
+
 #include "arch/generic/unroll.h"
+
+uint64_t ccc_arch_ticks(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
 
 uintptr_t ccc_arch_link(const char *base, uint32_t offset)
 {

@@ -1,4 +1,4 @@
-/* CPUID, and the choice among the kernels of kernels.S. */
+/* The choice among the kernels of kernels.S. */
 #include <cpuid.h>
 
 #include "arch/arch.h"
@@ -11,29 +11,6 @@ void ccc_x86_read_avx(char *start, size_t bytes, uint64_t laps);
 void ccc_x86_write_avx(char *start, size_t bytes, uint64_t laps);
 void ccc_x86_read_avx512(char *start, size_t bytes, uint64_t laps);
 void ccc_x86_write_avx512(char *start, size_t bytes, uint64_t laps);
-
-bool ccc_arch_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
-{
-    uint32_t eax, ebx, ecx, edx;
-
-    __cpuid_count(leaf, subleaf, eax, ebx, ecx, edx);
-    registers[0] = eax;
-    registers[1] = ebx;
-    registers[2] = ecx;
-    registers[3] = edx;
-    return true;
-}
-
-bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr)
-{
-    *ctr = *midr = 0;
-    return false;
-}
-
-const char *ccc_arch_vectors_beyond_valgrind(void)
-{
-    return __builtin_cpu_supports("avx512f") ? "AVX-512" : NULL;
-}
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)
 {

@@ -1,1 +1,1 @@
-library_sources += files('cpu.c', 'fetch.S', 'instructions.S', 'kernels.S')
+library_sources += files('cpu.c', 'fetch.S', 'identify.c', 'instructions.S', 'kernels.S')

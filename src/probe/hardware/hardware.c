@@ -64,13 +64,13 @@ static void sweep(struct ccc_hardware *hardware, const struct ccc_chase *chase)
 /* Returns 0, but only once every load has finished. */
 static uintptr_t evict(const struct ccc_hardware *hardware, const struct ccc_chase *chase)
 {
-    const volatile char *arena = hardware->arena.start;
+    const volatile unsigned char *arena = (unsigned char *)hardware->arena.start;
     static const volatile uintptr_t zero = 0;
     uintptr_t sum = 0;
 
     for (size_t lap = 0; lap < chase->evicting_laps; lap++) {
         for (size_t i = 0; i < chase->evicting_count; i++)
-            sum += (uintptr_t)arena[chase->evicting[i]];
+            sum += arena[chase->evicting[i]];
     }
     return sum & zero;
 }

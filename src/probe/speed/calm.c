@@ -41,6 +41,13 @@ bool ccc_is_calm(double contention, double lowest)
     return contention <= CALM_TOLERANCE * lowest;
 }
 
+/* Far below the lowest, the multiplies were delayed themselves, and would flatter a sample. */
+static bool is_usual(struct ccc_pace pace, double lowest)
+{
+    return ccc_is_calm(ccc_contention(pace), lowest) &&
+           ccc_is_calm(lowest / CALM_TOLERANCE, ccc_contention(pace));
+}
+
 double ccc_calm_sample(struct ccc_prober *prober, const struct ccc_core *core, ccc_sampler *sampler,
                        const void *experiment)
 {
@@ -50,11 +57,11 @@ double ccc_calm_sample(struct ccc_prober *prober, const struct ccc_core *core, c
     for (int try = 1; !ccc_out_of_time(prober); try++) {
         struct ccc_pace pace = ccc_read_pace(prober);
 
-        if (ccc_is_calm(ccc_contention(pace), lowest)) {
+        if (is_usual(pace, lowest)) {
             double sample = sampler(prober, experiment);
 
             pace = ccc_pace_between(pace, ccc_read_pace(prober));
-            if (ccc_is_calm(ccc_contention(pace), lowest))
+            if (is_usual(pace, lowest))
                 return sample * multiply_ps / pace.multiply_ps;
         }
         if (try % TRIES_PER_REST == 0)

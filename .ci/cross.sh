@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# cross_build ARCH COMPILER MULTIARCH builds everything in build-ARCH, for that Debian architecture,
+# with the cross file and the compiler of that name. It sets criterion_libraries.
+cross_build() {
+    local arch=$1 compiler=$2 multiarch=$3 criterion=$PWD/build-$1-criterion sudo=() package
+    ((EUID == 0)) || sudo=(sudo)
+
+    if ! dpkg --print-foreign-architectures | grep -qx "$arch"; then
+        "${sudo[@]}" dpkg --add-architecture "$arch"
+    fi
+    scripts/packages "gcc-$compiler" "libc6-dev-$arch-cross" \
+        {libhwloc-dev,libjansson-dev,libxml2-dev,libffi8,libgit2-1.5}:"$arch"
+
+    # Criterion needs nanomsg, which cannot be installed for two architectures, so it is unpacked.
+    criterion_libraries=$criterion/usr/lib/$multiarch
+    if [[ ! -e $criterion/cross.txt ]]; then
+        mkdir -p "$criterion"
+        "${sudo[@]}" apt-get update -qq
+        (cd "$criterion" && apt-get download -qq {libcriterion-dev,libcriterion3,libnanomsg5}:"$arch" 2>&1)
+        for package in "$criterion"/*.deb; do
+            dpkg -x "$package" "$criterion"
+        done
+        sed -i "s|^prefix=.*|prefix=$criterion/usr|; /^Requires.private/d" \
+            "$criterion_libraries/pkgconfig/criterion.pc"
+        cat >"$criterion/cross.txt" <<END
+[built-in options]
+pkg_config_path = '$criterion_libraries/pkgconfig'
+c_link_args = ['-Wl,-rpath-link,$criterion_libraries']
+END
+    fi
+    [[ -e build-$arch/build.ninja ]] || meson setup "build-$arch" -Dwerror=true -Dtests=enabled \
+        --cross-file "cross/$compiler.txt" --cross-file "$criterion/cross.txt" >/dev/null
+    ninja -C "build-$arch"
+}

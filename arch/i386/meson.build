@@ -1,0 +1,1 @@
+library_sources += files('../x86/identify.c', 'cpu.c')
