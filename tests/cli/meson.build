@@ -4,7 +4,7 @@ cli_environment = {
   'CCC_STAND_IN': stand_in.full_path(),
   'CCC_LIBRARY': public_library.full_path(),
   'CCC_ARCH': backend,
-  'CCC_CROSS': meson.is_cross_build().to_string(),
+  'CCC_CROSS': (meson.is_cross_build() and host_machine.cpu_family() != 'x86').to_string(),
   'CCC_SANITIZE': get_option('b_sanitize'),
   'PYTHONDONTWRITEBYTECODE': '1',
 }
