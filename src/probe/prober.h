@@ -15,6 +15,7 @@ struct ccc_prober {
     double deadline_ms; /* on the rig's clock */
     double sample_ps;   /* how long a timed sample should last */
     double cycle_ps;    /* as of the last ccc_clock() */
+    double calm_contention; /* of a core that is ours alone, as ccc_measure_costs() found it */
     uint32_t *offsets;  /* scratch for CCC_MAX_OFFSETS offsets */
     uint32_t *blocks;   /* scratch for every block of the arena */
 };

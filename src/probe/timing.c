@@ -6,6 +6,7 @@
 #include "base/affinity.h"
 #include "probe/fetch/l1i.h"
 #include "probe/hardware/hardware.h"
+#include "probe/speed/calm.h"
 #include "probe/speed/loaded.h"
 #include "probe/speed/nodes.h"
 #include "probe/speed/overlap.h"
@@ -131,6 +132,8 @@ static bool take_steps(struct run *run, struct ccc_core *core, struct ccc_report
     const struct ccc_timing_request *request = run->request;
 
     announce(request, "caches", 0);
+    /* A look long before the costs are timed exposes a sibling that stays for all of them. */
+    run->prober.calm_contention = ccc_contention_now(&run->prober);
     bool surveyed = ccc_survey(&run->prober, request->declared, core, report);
     if (ccc_timer_expired(&run->hardware.timer))
         return ccc_fail(report, "the process got too little CPU time before the deadline");

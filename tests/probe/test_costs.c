@@ -110,6 +110,15 @@ Test(noise, beside_a_busy_sibling_a_run_is_right_or_disturbed)
     cr_expect_geq(undisturbed, 10);
 }
 
+Test(noise, a_sibling_that_never_pauses_or_varies_disturbs_the_run)
+{
+    struct sim_pipeline_spec spec = ordinary(SIM_SKYLAKE_SP);
+
+    spec.noise = &(struct sim_noise){.sibling_duty = 1, .steady_sibling = true};
+    spec.even_sibling = true;
+    cr_expect(measure(spec, 1).disturbed);
+}
+
 Test(cores, an_add_of_two_cycles_does_not_halve_the_clock)
 {
     struct sim_pipeline_spec spec = ordinary(SIM_SKYLAKE_SP);

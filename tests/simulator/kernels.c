@@ -28,5 +28,5 @@ double sim_kernel_cycles(const struct sim_spec *spec, enum ccc_kernel kernel, bo
     if (!sibling_runs || kernel == CCC_DEPENDENT_MULTIPLIES)
         return cycles;
     /* A sibling takes every other issue slot, and now and then delays a link of a chain. */
-    return cycles * (cycles < 1 ? 2 : 1.02);
+    return cycles * (cycles < 1 ? 2 : 1.03);
 }

@@ -42,7 +42,8 @@ static double run_kernel(struct ccc_rig *rig, enum ccc_kernel kernel, size_t ope
     double each_ps = pipeline->data->compute(pipeline->data, kernel, operations);
 
     /* A sibling's share of the issue slots changes from one microsecond to the next. */
-    if (shared && sim_kernel_cycles(pipeline->spec.data, kernel, false) < 1)
+    if (shared && !pipeline->spec.even_sibling &&
+        sim_kernel_cycles(pipeline->spec.data, kernel, false) < 1)
         return each_ps * (0.55 + 0.45 * ccc_random(&pipeline->prober.random, 100) / 100);
     if (pipeline->spec.slow_adds && kernel == CCC_DEPENDENT_ADDS)
         return 2 * each_ps;

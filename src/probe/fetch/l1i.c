@@ -27,6 +27,7 @@
 /* Far more is this many times the size that was found, and more than any x86 core holds. */
 #define FAR_BEYOND 4
 #define FEWEST_FAR_BLOCKS 48
+#define MISS_SAMPLES 3
 /* Sparse code may lose the op cache as well, which costs less than the miss itself. */
 #define MOST_DECODING 2
 /* With half of the lines in the next set, at most half miss, since the core may fetch ahead. */
@@ -194,7 +195,12 @@ static const char *find_miss(struct search *search, double doubled_ps)
             far.at[far.count++] = search->all.at[i];
     }
 
-    double miss_ps = rise(search, (struct ccc_code_ring){far.at, far.count, CCC_DENSE, 0});
+    double misses[MISS_SAMPLES];
+
+    for (int i = 0; i < MISS_SAMPLES; i++)
+        misses[i] = rise(search, (struct ccc_code_ring){far.at, far.count, CCC_DENSE, 0});
+
+    double miss_ps = ccc_quantile(misses, MISS_SAMPLES, 0.5);
     search->miss_ps = ccc_rounded(fmax(miss_ps, doubled_ps));
     return doubled_ps >= ccc_least_fetch_miss_ps(search->core) &&
                    doubled_ps >= SATURATED * miss_ps &&

@@ -18,6 +18,11 @@
 #define SLOWEST_CLOCK 1.02
 /* A round is steady if its readings agree, but for the highest and the lowest fifth. */
 #define STEADY_SHARE 0.8
+/* A loop's own branch delays a chain of adds by at most 1%, unless the core is this narrow. */
+#define LEAST_DELAY 0.016
+#define MOST_DELAY 0.08
+#define NARROW 2.5
+#define DELAY_READINGS 9
 /* A host may wake a resting CPU beside another sibling, so even a calm run rests now and then. */
 #define ROUNDS_PER_REST 2
 /* No core starts more operations in a cycle. */
@@ -189,12 +194,12 @@ static struct ccc_pace bounded(const struct costs *costs, struct ccc_pace pace)
 
 static double contention(const struct costs *costs, struct ccc_pace pace)
 {
-    return isinf(pace.add_ps) ? INFINITY : ccc_contention(bounded(costs, pace));
+    return isinf(pace.mix_ps) ? INFINITY : ccc_contention(bounded(costs, pace));
 }
 
 static bool is_calm(const struct costs *costs, struct ccc_pace pace)
 {
-    return isfinite(costs->calmest.add_ps) &&
+    return isfinite(costs->calmest.mix_ps) &&
            ccc_is_calm(contention(costs, pace), contention(costs, costs->calmest));
 }
 
@@ -231,6 +236,28 @@ static double median_multiply_ps(const struct costs *costs)
     return ccc_quantile(times, count, 0.5);
 }
 
+/*
+ * Even a sibling with steady demands shows, by delaying a link in a chain of adds now and then. A
+ * multiply then seems to take a little less than a whole number of adds.
+ */
+static bool adds_are_delayed(struct ccc_prober *prober)
+{
+    double counts[DELAY_READINGS], widths[DELAY_READINGS];
+
+    for (int i = 0; i < DELAY_READINGS; i++) {
+        double add_ps =
+            prober->rig->compute(prober->rig, CCC_DEPENDENT_ADDS, ccc_sample_size(prober, 1));
+        struct ccc_pace pace = ccc_read_pace(prober);
+
+        counts[i] = pace.multiply_ps / add_ps;
+        widths[i] = add_ps / pace.mix_ps;
+    }
+
+    double count = ccc_quantile(counts, DELAY_READINGS, 0.5), delay = round(count) / count - 1;
+    return delay > LEAST_DELAY && delay < MOST_DELAY &&
+           ccc_quantile(widths, DELAY_READINGS, 0.5) > NARROW;
+}
+
 /* A sibling's demands change from moment to moment, so only a steady round shows what calm is. */
 static void learn_calm(struct costs *costs, const struct ccc_pace *paces, size_t count)
 {
@@ -241,12 +268,15 @@ static void learn_calm(struct costs *costs, const struct ccc_pace *paces, size_t
         multiplies[i] = paces[i].multiply_ps;
     }
 
+    double earlier = costs->prober->calm_contention;
     double multiply_ps = ccc_quantile(multiplies, count, 0.5);
     struct ccc_pace usual = {multiply_ps, ccc_quantile(contentions, count, 0.5) * multiply_ps};
 
     if (ccc_is_calm(ccc_quantile(contentions, count, STEADY_SHARE),
                     ccc_quantile(contentions, count, 1 - STEADY_SHARE)) &&
-        contention(costs, usual) < contention(costs, costs->calmest))
+        !ccc_is_calm(contention(costs, costs->calmest), contention(costs, usual)) &&
+        (earlier == 0 || ccc_is_calm(contention(costs, usual), earlier)) &&
+        !adds_are_delayed(costs->prober))
         costs->calmest = usual;
 }
 
@@ -297,7 +327,10 @@ static double in_multiplies(const struct costs *costs, int quantity)
 
     for (int i = 0; i < KEPT; i++)
         values[i] = kept[i].time_ps / bounded(costs, kept[i].pace).multiply_ps;
-    return ccc_quantile(values, KEPT, quantity == CCC_RANDOM_BRANCHES ? 0.5 : TYPICAL);
+    if (quantity == CCC_RANDOM_BRANCHES)
+        return ccc_quantile(values, KEPT, 0.5);
+    /* A stream is too long for luck, and meets neighbours in the shared levels. */
+    return ccc_quantile(values, KEPT, quantity >= MEMORY_STREAMING ? 0 : TYPICAL);
 }
 
 static double in_adds(const struct costs *costs, int quantity)
@@ -332,9 +365,13 @@ static void report_operations(const double *ps, double add_ps, struct ccc_core *
         int independent = kernels_of[operation].independent;
         struct ccc_cost *cost = &core->operations[operation];
 
-        if (dependent != NO_KERNEL)
-            cost->latency_ps =
-                ccc_rounded(fmax(ps[dependent] - (kernels_of[operation].with_add ? add_ps : 0), 1));
+        if (dependent != NO_KERNEL) {
+            double chain_ps = kernels_of[operation].with_add
+                                  ? add_ps * (nearly_whole(ps[dependent] / add_ps) - 1)
+                                  : ps[dependent];
+
+            cost->latency_ps = ccc_rounded(fmax(chain_ps, 1));
+        }
         if (independent != NO_KERNEL)
             cost->throughput_ps = ccc_rounded(ps[independent]);
     }
@@ -364,6 +401,7 @@ void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
         ps[quantity] = in_multiplies(&costs, quantity) * multiply_ps;
     ps[CCC_DEPENDENT_MULTIPLIES] = multiply_ps;
 
+    prober->calm_contention = ps[CCC_MIXED_INSTRUCTIONS] / multiply_ps;
     core->cycle_ps = ccc_rounded(cycle_ps);
     core->instruction_max_ps = ccc_rounded(add_ps);
     core->instruction_min_ps = ccc_rounded(ps[CCC_INDEPENDENT_ADDS]);

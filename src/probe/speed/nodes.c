@@ -28,7 +28,7 @@ static int64_t latency_to(hwloc_topology_t topology, hwloc_obj_t node, uint64_t 
     double samples[SAMPLES];
     int64_t latency = CCC_UNKNOWN;
 
-    if (!node->attr->numanode.local_memory || !ccc_hardware_open(&hardware, ARENA_SIZE))
+    if (!ccc_hardware_open(&hardware, ARENA_SIZE))
         return CCC_UNKNOWN;
     if (place(topology, node, &hardware.arena) && ccc_prober_open(&prober, &hardware.rig, seed)) {
         for (int i = 0; i < SAMPLES; i++)
@@ -53,6 +53,8 @@ static const char *time_each(hwloc_topology_t topology, uint64_t seed, struct cc
     if (hwloc_topology_load(topology) != 0 || !hwloc_topology_is_thissystem(topology))
         return "hwloc does not describe this machine";
     while ((node = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_NUMANODE, node))) {
+        if (!node->attr->numanode.local_memory)
+            continue;
         if (core->node_count == CCC_MAX_NODES)
             return "there are too many";
 
