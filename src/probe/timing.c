@@ -11,6 +11,7 @@
 #include "probe/speed/nodes.h"
 #include "probe/speed/overlap.h"
 #include "probe/speed/reason.h"
+#include "probe/speed/stream.h"
 #include "probe/speed/thorough.h"
 #include "probe/speed/tlbs.h"
 #include "probe/speed/transfer.h"
@@ -45,6 +46,11 @@ static void time_tlbs(struct run *run, struct ccc_core *core)
 static void time_l1i(struct run *run, struct ccc_core *core)
 {
     ccc_time_l1i(&run->prober, run->request->declared, core);
+}
+
+static void confirm_streams(struct run *run, struct ccc_core *core)
+{
+    ccc_confirm_streams(&run->prober, core);
 }
 
 static void time_curve(struct run *run, struct ccc_core *core)
@@ -95,6 +101,7 @@ static const struct step {
     {"TLBs", 0.1, time_tlbs, ALWAYS},
     {"overlap of misses", 0.1, time_overlap, ALWAYS},
     {"instruction cache", 0.1, time_l1i, ALWAYS},
+    {"streams", 0.1, confirm_streams, ALWAYS},
     {"latency curve", 0.1, time_curve, THOROUGH},
     {"bandwidth", 0.5, time_bandwidth, THOROUGH},
     {"memory under load", 0.65, time_loaded, ACROSS_CPUS},

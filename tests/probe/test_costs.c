@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "probe/speed/overlap.h"
+#include "probe/speed/stream.h"
 #include "probe/speed/tlbs.h"
 #include "simulator/catalogue.h"
 #include "simulator/pipeline.h"
@@ -117,6 +118,20 @@ Test(noise, a_sibling_that_never_pauses_or_varies_disturbs_the_run)
     spec.noise = &(struct sim_noise){.sibling_duty = 1, .steady_sibling = true};
     spec.even_sibling = true;
     cr_expect(measure(spec, 1).disturbed);
+}
+
+Test(noise, a_stream_that_was_timed_in_a_burst_of_traffic_is_corrected)
+{
+    struct sim_pipeline_spec spec = ordinary(SIM_SKYLAKE_SP);
+    struct sim_pipeline pipeline;
+
+    sim_pipeline_open(&pipeline, &spec, 1);
+    double calm_ps = (double)pipeline.core.memory.stream_ps;
+
+    pipeline.core.memory.stream_ps *= 3;
+    ccc_confirm_streams(&pipeline.prober, &pipeline.core);
+    cr_expect_float_eq((double)pipeline.core.memory.stream_ps / calm_ps, 1, 0.15);
+    sim_pipeline_close(&pipeline);
 }
 
 Test(cores, an_add_of_two_cycles_does_not_halve_the_clock)

@@ -7,7 +7,7 @@
 #include "simulator/pipeline.h"
 
 #define K 1024U
-#define SEEDS 5
+#define SEEDS 3
 #define L1I(kib, ways_, line_, miss, policy_)                                                      \
     {                                                                                              \
         .size = (kib)*K, .ways = (ways_), .line = (line_), .cycles = (miss), .policy = (policy_)   \

@@ -6,6 +6,7 @@
 #include "probe/speed/calm.h"
 #include "probe/speed/latency.h"
 #include "probe/speed/reason.h"
+#include "probe/speed/stream.h"
 
 /* CPU time to wait for calm. An idle core needs a few milliseconds. */
 #define BUDGET_MS 100.0
@@ -27,15 +28,10 @@
 #define ROUNDS_PER_REST 2
 /* No core starts more operations in a cycle. */
 #define WIDEST 16
-/* Long enough for a prefetcher to reach its pace. */
-#define MEMORY_STREAM ((size_t)512 << 10)
 /* Latencies are whole cycles. A count further off than this is not one. */
 #define WHOLE_TOLERANCE 0.05
 /* The timer, and a branch that fuses with its test, flatter the width by less than this. */
 #define WIDTH_TOLERANCE 0.03
-/* A working set is this many times the level above, and at least 32 blocks, if there is room. */
-#define WIDE 3
-#define LEAST_WIDE ((size_t)128 << 10)
 
 /* The first quantities are the rig's kernels. */
 enum quantity {
@@ -88,61 +84,6 @@ static const struct {
     [CCC_SYSTEM_CALL] = {CCC_SYSTEM_CALLS, NO_KERNEL, false},
 };
 
-static size_t capacity(const struct ccc_cache *cache)
-{
-    return ccc_known(ccc_capacity(cache)) ? (size_t)ccc_capacity(cache) : 0;
-}
-
-size_t ccc_working_set(const struct ccc_prober *prober, const struct ccc_core *core, int level)
-{
-    const struct ccc_cache *cache = ccc_core_data_cache(core, level);
-    const struct ccc_cache *above = ccc_core_data_cache(core, level - 1);
-
-    if (!cache)
-        return 0;
-    size_t bytes = capacity(cache) / 2;
-    if (above) {
-        /* Wide enough that the level above keeps little, and narrow enough that no set overflows.
-         */
-        size_t wide = WIDE * capacity(above) > LEAST_WIDE ? WIDE * capacity(above) : LEAST_WIDE;
-
-        bytes = wide < capacity(cache) / 4 ? wide : capacity(cache) / 4;
-        bytes = bytes > 2 * capacity(above) ? bytes : 2 * capacity(above);
-    }
-    return bytes <= prober->rig->arena_size / 2 ? bytes / CCC_BLOCK * CCC_BLOCK : 0;
-}
-
-/* The line of this level or the nearest one above that has a known line, or 0. */
-static uint32_t line_of(const struct ccc_core *core, int level)
-{
-    for (; level > 0; level--) {
-        const struct ccc_cache *cache = ccc_core_data_cache(core, level);
-
-        if (cache && ccc_known(cache->geometry.line))
-            return (uint32_t)cache->geometry.line;
-    }
-    return 0;
-}
-
-static double stream_sample(struct ccc_prober *prober, const struct ccc_core *core, int level)
-{
-    struct ccc_stream stream = {.bytes = ccc_working_set(prober, core, level),
-                                .stride = line_of(core, level)};
-
-    if (!stream.bytes || !stream.stride)
-        return 0;
-    stream.laps = ccc_sample_size(prober, 0.5) / (stream.bytes / stream.stride) + 1;
-    return prober->rig->stream(prober->rig, &stream);
-}
-
-static double memory_stream_sample(struct ccc_prober *prober, const struct ccc_core *core)
-{
-    struct ccc_stream cold = {
-        .bytes = MEMORY_STREAM, .stride = line_of(core, CCC_MAX_LEVEL), .flushed = true};
-
-    return prober->rig->can_flush && cold.stride ? prober->rig->stream(prober->rig, &cold) : 0;
-}
-
 /* The sample before tells how many operations fill this one. */
 static double kernel_sample(struct ccc_prober *prober, enum ccc_kernel kernel, double *last_ps)
 {
@@ -169,8 +110,8 @@ static double time_once(struct costs *costs, int quantity)
     if (quantity == L2_LATENCY)
         return ccc_steady_sample(prober, ccc_working_set(prober, costs->core, 2), CCC_SPARSE_TEETH);
     if (quantity == MEMORY_STREAMING)
-        return memory_stream_sample(prober, costs->core);
-    return stream_sample(prober, costs->core, quantity - L1_STREAMING + 1);
+        return ccc_memory_stream_sample(prober, costs->core);
+    return ccc_stream_sample(prober, costs->core, quantity - L1_STREAMING + 1);
 }
 
 /* The outer streams empty L1 and L2, and any policy but LRU takes lines back slowly. */

@@ -7,6 +7,7 @@ library_sources += files(
   'nodes.c',
   'overlap.c',
   'reason.c',
+  'stream.c',
   'sweep.c',
   'thorough.c',
   'tlb.c',

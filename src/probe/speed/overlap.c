@@ -81,6 +81,11 @@ void ccc_time_window(struct ccc_prober *prober, struct ccc_core *core)
     ccc_allow(prober, BUDGET_MS);
 
     double alone_ps = ccc_calm_time(prober, core, sample_apart, NULL);
+
+    /* A burst of traffic just now would make every later pair of misses seem to overlap. */
+    if (ccc_known(core->memory.latency_ps))
+        alone_ps = fmin(alone_ps, (double)core->memory.latency_ps);
+
     size_t filler = most_filler(prober, core, 0, alone_ps);
 
     /* A sibling that only waits for memory takes no issue slots, but holds half of the window. */

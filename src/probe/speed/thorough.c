@@ -3,16 +3,18 @@
 #include <math.h>
 #include <string.h>
 
-#include "probe/speed/costs.h"
 #include "probe/speed/latency.h"
+#include "probe/speed/stream.h"
 #include "probe/speed/sweep.h"
 
 #define CURVE_BUDGET_MS 2000.0
 /* Each bandwidth is the best sample in this much CPU time, and of at least two. */
 #define BANDWIDTH_BUDGET_MS 40.0
 #define MOST_BANDWIDTH_SAMPLES 200
-/* The arena stands for memory only if the curve ends this close to memory's latency. */
+/* The arena stands for memory only if the curve ends this close to memory's latency... */
 #define NEAR_MEMORY 0.8
+/* ...and if the last level keeps little of it, even under a policy that resists thrashing. */
+#define BEYOND_CACHE 4
 #define PARALLELISM_SAMPLES 15
 
 static double memory_ps(const struct ccc_core *core)
@@ -62,7 +64,10 @@ void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
         return;
 
     const struct ccc_point *end = &core->curve[core->curve_count - 1];
-    if (memory_ps(core) > 0 && (double)end->latency_ps >= NEAR_MEMORY * memory_ps(core))
+    int64_t cached = ccc_capacity(&core->caches[core->cache_count - 1]);
+
+    if (memory_ps(core) > 0 && end->size >= BEYOND_CACHE * cached &&
+        (double)end->latency_ps >= NEAR_MEMORY * memory_ps(core))
         measure_speed(prober, &core->memory, (size_t)end->size);
 }
 

@@ -1,0 +1,96 @@
+#include "probe/speed/stream.h"
+
+#include <math.h>
+
+/* A working set is this many times the level above, and at least 32 blocks, if there is room. */
+#define WIDE 3
+#define LEAST_WIDE ((size_t)128 << 10)
+/* Long enough for a prefetcher to reach its pace. */
+#define MEMORY_STREAM ((size_t)512 << 10)
+/* Two calm samples of a stream differ by less than this. */
+#define SAME 0.08
+#define MOST_TRIES 16
+
+static size_t capacity(const struct ccc_cache *cache)
+{
+    return ccc_known(ccc_capacity(cache)) ? (size_t)ccc_capacity(cache) : 0;
+}
+
+size_t ccc_working_set(const struct ccc_prober *prober, const struct ccc_core *core, int level)
+{
+    const struct ccc_cache *cache = ccc_core_data_cache(core, level);
+    const struct ccc_cache *above = ccc_core_data_cache(core, level - 1);
+
+    if (!cache)
+        return 0;
+    size_t bytes = capacity(cache) / 2;
+    if (above) {
+        /* Wide enough that the level above keeps little, and narrow enough that no set overflows.
+         */
+        size_t wide = WIDE * capacity(above) > LEAST_WIDE ? WIDE * capacity(above) : LEAST_WIDE;
+
+        bytes = wide < capacity(cache) / 4 ? wide : capacity(cache) / 4;
+        bytes = bytes > 2 * capacity(above) ? bytes : 2 * capacity(above);
+    }
+    return bytes <= prober->rig->arena_size / 2 ? bytes / CCC_BLOCK * CCC_BLOCK : 0;
+}
+
+/* The line of this level or the nearest one above that has a known line, or 0. */
+static uint32_t line_of(const struct ccc_core *core, int level)
+{
+    for (; level > 0; level--) {
+        const struct ccc_cache *cache = ccc_core_data_cache(core, level);
+
+        if (cache && ccc_known(cache->geometry.line))
+            return (uint32_t)cache->geometry.line;
+    }
+    return 0;
+}
+
+double ccc_stream_sample(struct ccc_prober *prober, const struct ccc_core *core, int level)
+{
+    struct ccc_stream stream = {.bytes = ccc_working_set(prober, core, level),
+                                .stride = line_of(core, level)};
+
+    if (!stream.bytes || !stream.stride)
+        return 0;
+    stream.laps = ccc_sample_size(prober, 0.5) / (stream.bytes / stream.stride) + 1;
+    return prober->rig->stream(prober->rig, &stream);
+}
+
+double ccc_memory_stream_sample(struct ccc_prober *prober, const struct ccc_core *core)
+{
+    struct ccc_stream cold = {
+        .bytes = MEMORY_STREAM, .stride = line_of(core, CCC_MAX_LEVEL), .flushed = true};
+
+    return prober->rig->can_flush && cold.stride ? prober->rig->stream(prober->rig, &cold) : 0;
+}
+
+/* Level 0 is memory. */
+static void confirm(struct ccc_prober *prober, const struct ccc_core *core, int level,
+                    int64_t *best_ps)
+{
+    for (int try = 0; ccc_known(*best_ps) && try < MOST_TRIES; try++) {
+        double ps =
+            level ? ccc_stream_sample(prober, core, level) : ccc_memory_stream_sample(prober, core);
+        bool same = fabs(ps / (double)*best_ps - 1) < SAME;
+
+        if (ps > 0 && ps < (double)*best_ps)
+            *best_ps = ccc_rounded(ps);
+        if (same)
+            return;
+        /* The first sample may only have brought the lines back. */
+        if (try > 0)
+            prober->rig->rest(prober->rig);
+    }
+}
+
+void ccc_confirm_streams(struct ccc_prober *prober, struct ccc_core *core)
+{
+    for (struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+         cache++) {
+        if (cache->level > 2)
+            confirm(prober, core, cache->level, &cache->speed.stream_ps);
+    }
+    confirm(prober, core, 0, &core->memory.stream_ps);
+}
