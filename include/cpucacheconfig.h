@@ -138,7 +138,10 @@ enum cpucacheconfig_operation {
     CPUCACHECONFIG_STACK_STORE,
     CPUCACHECONFIG_FLOAT_STORE,
     CPUCACHECONFIG_TAKEN_BRANCH,
-    CPUCACHECONFIG_SYSTEM_CALL
+    CPUCACHECONFIG_SYSTEM_CALL,
+    CPUCACHECONFIG_FLOAT_LOAD,
+    CPUCACHECONFIG_CALL,         /* a direct one, with its return */
+    CPUCACHECONFIG_CONFLICT_MISS /* of loads that all fall in one set of L1 and hit L2 */
 };
 
 /* Picoseconds for each operation when it waits for the one before, and when none waits. */

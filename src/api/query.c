@@ -6,7 +6,7 @@
 #include "model/sharing.h"
 #include "model/slot.h"
 
-_Static_assert((int)CPUCACHECONFIG_SYSTEM_CALL == (int)CCC_SYSTEM_CALL,
+_Static_assert(CPUCACHECONFIG_CONFLICT_MISS + 1 == CCC_OPERATION_COUNT,
                "the operations must match");
 _Static_assert(sizeof(struct cpucacheconfig_error) == 1024, "callers allocate it");
 

@@ -7,7 +7,8 @@
 const char *const ccc_operation_names[CCC_OPERATION_COUNT] = {
     "integer-multiply", "integer-divide", "float-add",   "float-multiply", "float-divide",
     "float-sqrt",       "vector-add",     "load",        "store",          "stack-store",
-    "float-store",      "taken-branch",   "system-call",
+    "float-store",      "taken-branch",   "system-call", "float-load",     "call",
+    "conflict-miss",
 };
 const char *const ccc_source_names[CCC_SOURCE_COUNT] = {"cpuid", "sysfs", "hwloc", "timing"};
 const char *const ccc_cache_type_names[CCC_CACHE_TYPE_COUNT] = {"data", "instruction", "unified"};

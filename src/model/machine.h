@@ -61,8 +61,11 @@ enum ccc_operation {
     CCC_FLOAT_STORE,
     CCC_TAKEN_BRANCH,
     CCC_SYSTEM_CALL,
+    CCC_FLOAT_LOAD,
+    CCC_CALL,          /* a direct one, with its return */
+    CCC_CONFLICT_MISS, /* of loads that all fall in one set of L1 and hit L2 */
 };
-#define CCC_OPERATION_COUNT 13
+#define CCC_OPERATION_COUNT 16
 
 extern const char *const ccc_operation_names[CCC_OPERATION_COUNT];
 extern const char *const ccc_source_names[CCC_SOURCE_COUNT];
