@@ -13,6 +13,29 @@ uint32_t ccc_random_shift(struct ccc_prober *prober)
     return ccc_random(&prober->random, CCC_BLOCK / CCC_SHORTEST_LINE) * CCC_SHORTEST_LINE;
 }
 
+uint32_t *ccc_list_combs(struct ccc_prober *prober, const struct ccc_combs *combs, uint32_t *next)
+{
+    size_t interleave = combs->interleave ? combs->interleave : 1, grouped = 0;
+    uint64_t random = prober->random;
+    uint32_t *group = next;
+
+    for (size_t i = 0; i < combs->count; i++) {
+        uint32_t comb = combs->offsets[i] ^ combs->shift, teeth = combs->teeth, tooth = 0;
+
+        do {
+            *next++ = comb ^ tooth;
+            tooth = (tooth - teeth) & teeth;
+        } while (tooth);
+        if (++grouped == interleave || i + 1 == combs->count) {
+            ccc_shuffle(&random, group, (size_t)(next - group));
+            group = next;
+            grouped = 0;
+        }
+    }
+    prober->random = random;
+    return next;
+}
+
 /*
  * The combs keep their order, so that each set sees a strict cycle, the worst case for LRU. Lines
  * within them are shuffled against stride prefetchers, and anew for each lap against those that
@@ -20,30 +43,13 @@ uint32_t ccc_random_shift(struct ccc_prober *prober)
  */
 struct ccc_chase ccc_lay_combs(struct ccc_prober *prober, const struct ccc_combs *combs)
 {
-    size_t interleave = combs->interleave ? combs->interleave : 1;
-    uint64_t random = prober->random;
+    struct ccc_combs lap = *combs;
     uint32_t *next = prober->offsets;
 
-    for (uint32_t lap = 0; lap < CCC_LAPS; lap++) {
-        uint32_t *group = next;
-        size_t grouped = 0;
-
-        for (size_t i = 0; i < combs->count; i++) {
-            uint32_t comb = (combs->offsets[i] ^ combs->shift) + lap * WORD;
-            uint32_t tooth = 0;
-
-            do {
-                *next++ = comb ^ tooth;
-                tooth = (tooth - combs->teeth) & combs->teeth;
-            } while (tooth);
-            if (++grouped == interleave || i + 1 == combs->count) {
-                ccc_shuffle(&random, group, (size_t)(next - group));
-                group = next;
-                grouped = 0;
-            }
-        }
+    for (uint32_t i = 0; i < CCC_LAPS; i++) {
+        lap.shift = combs->shift ^ i * WORD;
+        next = ccc_list_combs(prober, &lap, next);
     }
-    prober->random = random;
     return (struct ccc_chase){.offsets = prober->offsets,
                               .count = (size_t)(next - prober->offsets)};
 }

@@ -30,8 +30,14 @@ struct ccc_combs {
  */
 #define CCC_SPARSE_TEETH 0xe00U
 
+/* Blocks whose lines are mixed: too many for a prefetcher, few enough for any first TLB. */
+#define CCC_INTERLEAVE 12
+
 size_t ccc_tooth_count(uint32_t teeth);
 uint32_t ccc_random_shift(struct ccc_prober *prober);
+
+/* Lists each line of the combs once, from `next` on. Returns the end of the list. */
+uint32_t *ccc_list_combs(struct ccc_prober *prober, const struct ccc_combs *combs, uint32_t *next);
 
 /* Lays a ring of CCC_LAPS laps that takes the combs in order. Returns the chase, with no loads. */
 struct ccc_chase ccc_lay_combs(struct ccc_prober *prober, const struct ccc_combs *combs);

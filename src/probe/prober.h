@@ -5,7 +5,7 @@
 #include "probe/random.h"
 #include "probe/rig.h"
 
-#define CCC_MAX_OFFSETS ((size_t)1 << 18)
+#define CCC_MAX_OFFSETS ((size_t)1 << 20)
 
 struct ccc_prober {
     struct ccc_rig *rig;

@@ -5,6 +5,7 @@
 #include "probe/random.h"
 
 #define FOREIGN_LINE (SIM_NO_LINE - 1)
+#define RESIDENT_LINE (SIM_NO_LINE - 2) /* foreign too */
 #define BIMODAL_ODDS 8
 /* Of the loads that need a held way, one in this many misses, as measured on Zen 5. */
 #define HELD_ODDS 3
@@ -129,6 +130,31 @@ void sim_cache_drop(struct sim_cache *cache, uint32_t address)
     }
 }
 
+/* Each step takes the side that was used longer ago, which is what a tree's bits remember. */
+static int follow_tree(const uint32_t *states, int ways)
+{
+    int first = 0;
+
+    while (ways > 1) {
+        int part = ways % 3 ? ways / 2 : ways / 3, oldest = first;
+        uint32_t oldest_use = UINT32_MAX;
+
+        for (int start = first; start < first + ways; start += part) {
+            uint32_t use = 0;
+
+            for (int i = start; i < start + part; i++)
+                use = states[i] > use ? states[i] : use;
+            if (use < oldest_use) {
+                oldest_use = use;
+                oldest = start;
+            }
+        }
+        first = oldest;
+        ways = part;
+    }
+    return first;
+}
+
 /* An empty way goes first; then, under every policy but random, the lowest state. */
 static int choose_victim(struct sim_cache *cache, uint32_t *states, int ways)
 {
@@ -139,6 +165,8 @@ static int choose_victim(struct sim_cache *cache, uint32_t *states, int ways)
         lowest = states[i] < lowest ? states[i] : lowest;
     if (lowest != EMPTY && cache->spec.policy == SIM_RANDOM)
         return (int)ccc_random(&cache->random, (size_t)ways);
+    if (lowest != EMPTY && cache->spec.policy == SIM_TREE)
+        return follow_tree(states, ways);
     while (states[victim] != lowest)
         victim++;
     for (int i = 0; lowest != EMPTY && cache->spec.policy == SIM_RRIP && i < ways; i++)
@@ -160,7 +188,7 @@ static uint32_t insert(struct sim_cache *cache, uint32_t *set, uint32_t line)
         set[ways + way] = NEXT_VICTIM;
     else
         set[ways + way] = ++cache->clock;
-    return evicted >= FOREIGN_LINE ? SIM_NO_LINE : evicted << cache->line_bits;
+    return evicted >= RESIDENT_LINE ? SIM_NO_LINE : evicted << cache->line_bits;
 }
 
 uint32_t sim_cache_fill(struct sim_cache *cache, uint32_t address)
@@ -171,4 +199,15 @@ uint32_t sim_cache_fill(struct sim_cache *cache, uint32_t address)
 void sim_cache_intrude(struct sim_cache *cache, uint32_t address)
 {
     insert(cache, set_of(cache, address >> cache->line_bits), FOREIGN_LINE);
+}
+
+void sim_cache_revisit(struct sim_cache *cache, uint32_t address)
+{
+    uint32_t *set = set_of(cache, address >> cache->line_bits);
+    int ways = (int)cache->spec.ways, way = find(set, ways, RESIDENT_LINE);
+
+    if (way < 0)
+        insert(cache, set, RESIDENT_LINE);
+    else
+        set[ways + way] = ++cache->clock;
 }

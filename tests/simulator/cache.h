@@ -12,7 +12,8 @@ enum sim_policy {
     SIM_RANDOM,
     SIM_RRIP,
     SIM_BIMODAL, /* most new lines enter as the next victim, which resists thrashing */
-    SIM_POLICIES,
+    SIM_POLICIES, /* those above suit any number of ways */
+    SIM_TREE,     /* pseudo-LRU in a binary tree, or LRU among three of them */
 };
 
 struct sim_cache_spec {
@@ -53,5 +54,8 @@ uint32_t sim_cache_fill(struct sim_cache *cache, uint32_t address);
 
 /* Another thread's line enters the set of this address. */
 void sim_cache_intrude(struct sim_cache *cache, uint32_t address);
+
+/* The same, but it is always the same line. For LRU only. */
+void sim_cache_revisit(struct sim_cache *cache, uint32_t address);
 
 #endif

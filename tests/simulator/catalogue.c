@@ -4,7 +4,7 @@
 
 #define K 1024U
 #define M (1024U * 1024U)
-#define INTEL_PREFETCH (SIM_ADJACENT_PREFETCH | SIM_STRIDE_PREFETCH)
+#define INTEL_PREFETCH (SIM_ADJACENT_PREFETCH | SIM_STRIDE_PREFETCH | SIM_NEXT_LINE_PREFETCH)
 
 /* clang-format off */
 const struct sim_spec sim_catalogue[SIM_MODELS] = {
@@ -21,25 +21,38 @@ const struct sim_spec sim_catalogue[SIM_MODELS] = {
       {6 * M, 12, 64, 35, SIM_PLRU, 0x7f000, false}},
      {{64, 4, 7}, {512, 4, 25}}, 3.3, 70, 8, 4 * K, INTEL_PREFETCH},
     {"Skylake-SP",
-     {{32 * K, 8, 64, 4, SIM_PLRU, 0, false}, {1 * M, 16, 64, 14, SIM_PLRU, 0, false},
+     {{32 * K, 8, 64, 4, SIM_TREE, 0, false}, {1 * M, 16, 64, 14, SIM_PLRU, 0, false},
       {25344 * K, 11, 64, 75, SIM_RRIP, 0, true}},
      {{64, 4, 9}, {1536, 12, 30}}, 3, 90, 8, 4 * K, INTEL_PREFETCH},
     {"Golden Cove",
-     {{48 * K, 12, 64, 5, SIM_LRU, 0, false}, {1280 * K, 10, 64, 15, SIM_RRIP, 0xf000, false},
+     {{48 * K, 12, 64, 5, SIM_TREE, 0, false}, {1280 * K, 10, 64, 15, SIM_RRIP, 0xf000, false},
       {30 * M, 12, 64, 63, SIM_RRIP, 0, true}},
      {{96, 6, 7}, {2048, 16, 30}}, 4.5, 80, 8, 4 * K, INTEL_PREFETCH},
     {"Gracemont",
      {{32 * K, 8, 64, 3, SIM_PLRU, 0, false}, {2 * M, 16, 64, 20, SIM_BIMODAL, 0x1f000, false},
       {30 * M, 12, 64, 60, SIM_RRIP, 0, true}},
      {{32, 32, 9}, {2048, 4, 30}}, 3.5, 85, 8, 4 * K, INTEL_PREFETCH},
+    {"Lion Cove",
+     {{48 * K, 12, 64, 4, SIM_TREE, 0, false}, {192 * K, 12, 64, 9, SIM_LRU, 0, false},
+      {2560 * K, 10, 64, 17, SIM_RRIP, 0, false}, {12 * M, 12, 64, 51, SIM_RRIP, 0, true}},
+     {{128, 8, 7}, {2048, 8, 30}}, 4.8, 110, 8, 4 * K, INTEL_PREFETCH | SIM_BUFFER},
+    {"Zen 3",
+     {{32 * K, 8, 64, 4, SIM_LRU, 0, false}, {512 * K, 8, 64, 12, SIM_LRU, 0xfe00, false},
+      {32 * M, 16, 64, 47, SIM_LRU, 0x1f0000, true}},
+     {{64, 64, 7}, {2048, 8, 50}}, 3.2, 115, 10, 4 * K,
+     SIM_STRIDE_PREFETCH | SIM_WAY_PREDICTOR | SIM_PAGE_PREFETCH},
     {"Zen 5",
-     {{48 * K, 12, 64, 4, SIM_LRU, 0, false}, {1 * M, 16, 64, 14, SIM_BIMODAL, 0xffc0, false},
+     {{48 * K, 12, 64, 4, SIM_LRU, 0, false}, {1 * M, 16, 64, 14, SIM_LRU, 0xfe00, false},
       {32 * M, 16, 64, 48, SIM_LRU, 0x1f0000, true}},
      {{96, 96, 7}, {4096, 16, 50}}, 3.7, 146, 10, 4 * K,
-     SIM_STRIDE_PREFETCH | SIM_WAY_PREDICTOR | SIM_HELD_WAYS},
+     SIM_STRIDE_PREFETCH | SIM_WAY_PREDICTOR | SIM_HELD_WAYS | SIM_PAGE_PREFETCH},
     {"Cortex-A53",
      {{32 * K, 4, 64, 3, SIM_RANDOM, 0, false}, {512 * K, 16, 64, 16, SIM_RANDOM, 0, true}},
      {{10, 10, 2}, {512, 4, 20}}, 1.4, 130, 1000 / 19.2, 4 * K, SIM_STRIDE_PREFETCH},
+    {"Cortex-A55",
+     {{32 * K, 4, 64, 3, SIM_RANDOM, 0, false}, {256 * K, 4, 64, 9, SIM_TREE, 0, true},
+      {2 * M, 16, 64, 21, SIM_LRU, 0, true}},
+     {{16, 16, 3}, {1024, 4, 20}}, 1.8, 130, 1000 / 24.0, 4 * K, SIM_STRIDE_PREFETCH},
     {"Cortex-A72",
      {{32 * K, 2, 64, 4, SIM_LRU, 0, false}, {1 * M, 16, 64, 21, SIM_RANDOM, 0, false}},
      {{32, 32, 7}, {1024, 4, 25}}, 1.8, 140, 1000 / 54.0, 4 * K, SIM_STRIDE_PREFETCH},
@@ -57,7 +70,8 @@ const struct sim_spec sim_catalogue[SIM_MODELS] = {
      {{16, 16, 6}, {1024, 4, 40}}, 2, 145, 10, 64 * K, SIM_STRIDE_PREFETCH},
     {"Apple M1",
      {{128 * K, 8, 64, 3, SIM_LRU, 0, false}, {12 * M, 12, 128, 16, SIM_PLRU, 0xf0000, false}},
-     {{160, 160, 6}, {3072, 12, 30}}, 3.2, 95, 1000 / 24.0, 16 * K, SIM_STRIDE_PREFETCH},
+     {{160, 160, 6}, {3072, 12, 30}}, 3.2, 95, 1000 / 24.0, 16 * K,
+     SIM_STRIDE_PREFETCH | SIM_IDLE_FLUSH},
 };
 /* clang-format on */
 
@@ -108,6 +122,7 @@ struct sim_spec sim_random_spec(uint64_t seed)
     spec.tick_ns = PICK(1, 10, 10, 40, 52);
     spec.page_size = K * PICK(4, 4, 4, 16, 64);
     spec.quirks = ccc_random(&random, SIM_NO_FLUSH) & ~(unsigned)SIM_WAY_PREDICTOR;
+    spec.quirks |= PICK(0, 0, SIM_NEXT_LINE_PREFETCH);
     /* Under FIFO, lines that always come in pairs are in every way one line of twice the size. */
     if (l2->policy == SIM_FIFO)
         spec.quirks &= ~(unsigned)SIM_ADJACENT_PREFETCH;

@@ -7,6 +7,7 @@
 #define PHYSICAL_MEMORY ((uint32_t)1 << 30)
 #define SUCCESSORS 4096
 #define WAY_HASHES 256
+#define PAGE_PREFETCH_RUN 4
 
 static void *zeroed(size_t count)
 {
@@ -121,6 +122,12 @@ static void prefetch(struct sim_core *core, uint32_t address, size_t found)
 
     if ((quirks & SIM_ADJACENT_PREFETCH) && found > 1)
         fetch(core, 1, physical(core, address ^ core->spec.levels[1].line));
+    if ((quirks & SIM_NEXT_LINE_PREFETCH) && found > 0 &&
+        (address + core->spec.levels[0].line) / 4096 == address / 4096)
+        fetch(core, 0, physical(core, address + core->spec.levels[0].line));
+    core->run = address / 4096 == core->last_address / 4096 ? core->run + 1 : 0;
+    if ((quirks & SIM_PAGE_PREFETCH) && core->run == PAGE_PREFETCH_RUN)
+        fetch(core, 1, physical(core, address + 4096));
     if ((quirks & SIM_STRIDE_PREFETCH) && step == core->last_step &&
         (address + step) / 4096 == address / 4096)
         fetch(core, 0, physical(core, address + step));
@@ -139,27 +146,41 @@ static void prefetch(struct sim_core *core, uint32_t address, size_t found)
 
 double sim_core_load(struct sim_core *core, uint32_t address, bool prefetching)
 {
-    double cycles = translate(core, address);
+    return translate(core, address) + sim_core_read(core, address, prefetching);
+}
 
+double sim_core_read(struct sim_core *core, uint32_t address, bool prefetching)
+{
     if (core->spec.quirks & SIM_WAY_PREDICTOR)
         predict_way(core, address);
     size_t found = fetch(core, 0, physical(core, address));
 
     if (prefetching)
         prefetch(core, address, found);
-    return cycles + (found < core->level_count ? core->spec.levels[found].cycles
-                                               : core->spec.memory_ns * core->spec.ghz);
+    return found < core->level_count ? core->spec.levels[found].cycles
+                                               : core->spec.memory_ns * core->spec.ghz;
 }
 
 void sim_core_flush(struct sim_core *core, uint32_t address)
 {
+    size_t reached = core->level_count - ((core->spec.quirks & SIM_SYSTEM_CACHE) != 0);
+
     translate(core, address);
-    for (size_t i = 0; i < core->level_count; i++)
+    if (core->spec.quirks & SIM_IDLE_FLUSH)
+        return;
+    for (size_t i = 0; i < reached; i++)
         sim_cache_drop(&core->levels[i], physical(core, address));
+    if (reached < core->level_count)
+        fetch(core, reached, physical(core, address));
 }
 
 void sim_core_intrude(struct sim_core *core, uint32_t address)
 {
     for (size_t i = 0; i < core->level_count && i < 2; i++)
         sim_cache_intrude(&core->levels[i], physical(core, address));
+}
+
+void sim_core_revisit(struct sim_core *core, uint32_t address)
+{
+    sim_cache_revisit(&core->levels[1], physical(core, address));
 }

@@ -6,7 +6,7 @@
 
 #include "cache.h"
 
-#define SIM_LEVELS 3
+#define SIM_LEVELS 4
 #define SIM_TLBS 2
 
 enum sim_quirk {
@@ -17,6 +17,11 @@ enum sim_quirk {
     SIM_CONTIGUOUS = 16,         /* pages lie in order, as within huge pages */
     SIM_NO_FLUSH = 32,
     SIM_HELD_WAYS = 64, /* a running SMT sibling has two ways of every L1 set to itself */
+    SIM_NEXT_LINE_PREFETCH = 128, /* an L1 miss also fetches the next line of its block */
+    SIM_IDLE_FLUSH = 256,         /* the instruction is there, and does nothing */
+    SIM_SYSTEM_CACHE = 512,       /* a flush leaves lines in the last level, which nobody declares */
+    SIM_BUFFER = 1024,            /* the second level has no number, and the third is called L2 */
+    SIM_PAGE_PREFETCH = 2048,     /* a few loads in a row from one block fetch from the next too */
 };
 
 struct sim_tlb_spec {
@@ -46,6 +51,7 @@ struct sim_core {
     uint32_t last_page; /* plus one */
     uint32_t last_address;
     uint32_t last_step;
+    uint32_t run; /* loads in a row from one block */
     uint32_t *successors;
     uint32_t *predicted; /* the virtual line last seen for each L1 set and hash */
 };
@@ -56,9 +62,15 @@ void sim_core_close(struct sim_core *core);
 
 /* Returns the load's latency in cycles. Prefetches cost nothing, so streams go without them. */
 double sim_core_load(struct sim_core *core, uint32_t address, bool prefetching);
+
+/* The same without the TLB, which is the slowest part to simulate. */
+double sim_core_read(struct sim_core *core, uint32_t address, bool prefetching);
 void sim_core_flush(struct sim_core *core, uint32_t address);
 
 /* An SMT sibling takes a way of this address's set in each private level. */
 void sim_core_intrude(struct sim_core *core, uint32_t address);
+
+/* An SMT sibling uses the one line that it has in this address's set of L2. */
+void sim_core_revisit(struct sim_core *core, uint32_t address);
 
 #endif

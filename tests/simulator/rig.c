@@ -13,8 +13,8 @@
 /* A steady state is played for this many loads or two rings, and the rest is extrapolated. */
 #define PLAYED_LOADS 256
 
-const struct sim_noise sim_ordinary_noise = {1, 0.05, 0.3, 0.002, false};
-const struct sim_noise sim_heavy_noise = {10, 0.1, 0.9, 0.03, false};
+const struct sim_noise sim_ordinary_noise = {1, 0.05, 0.3, 0.002, false, 0};
+const struct sim_noise sim_heavy_noise = {10, 0.1, 0.9, 0.03, false, 0};
 
 struct sim_rig {
     struct ccc_rig rig;
@@ -109,6 +109,24 @@ static void prepare(struct sim_rig *sim, const struct ccc_chase *chase)
         sim_core_flush(&sim->core, chase->offsets[i]);
 }
 
+/* Also plays a sibling that comes round to its own line in the ring's sets, every so often. */
+static void evict(struct sim_rig *sim, const struct ccc_chase *chase)
+{
+    for (size_t lap = 0; lap < chase->evicting_laps; lap++) {
+        double cycles = 0, start_ps = sim->now_ps;
+
+        /* Loads that overlap leave a sibling less time, and the TLB needs to see only some. */
+        for (size_t i = 0; i < chase->evicting_count; i++)
+            cycles += (i + lap) % SIM_OVERLAP ? sim_core_read(&sim->core, chase->evicting[i], true)
+                                                : load(sim, chase->evicting[i], true);
+        pass(sim, cycles / SIM_OVERLAP);
+        for (size_t i = 0; sim->sibling_runs && sim->noise.revisit_ps > 0 && i < chase->count / 2; i++) {
+            if (uniform(sim) * sim->noise.revisit_ps < sim->now_ps - start_ps)
+                sim_core_revisit(&sim->core, chase->offsets[i]);
+        }
+    }
+}
+
 static double run_chase(struct ccc_rig *rig, const struct ccc_chase *chase)
 {
     struct sim_rig *sim = (struct sim_rig *)rig;
@@ -119,6 +137,9 @@ static double run_chase(struct ccc_rig *rig, const struct ccc_chase *chase)
     pass(sim, follow(sim, chase, &at, chase->warm_loads));
     if (chase->segments) {
         for (size_t i = 0; i < chase->loads / chase->segment_loads; i++) {
+            if (i % chase->segment_count == 0)
+                evict(sim, chase);
+
             double time = pass(sim, follow(sim, chase, &at, chase->segment_loads));
 
             chase->segments[i % chase->segment_count] += time;

@@ -14,6 +14,7 @@ struct sim_noise {
     double sibling_duty;      /* the share of time in which an SMT sibling runs */
     double intrusions;        /* lines that the sibling then puts in our sets, per load of ours */
     bool steady_sibling;      /* it starts and stops only while we rest */
+    double revisit_ps;        /* if not 0, it has a line in each set of L2, used this often */
 };
 
 extern const struct sim_noise sim_ordinary_noise;

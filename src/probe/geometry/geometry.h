@@ -1,22 +1,39 @@
-/* The exact size, ways and line of a private cache level. */
+/* The exact size, ways and line of a cache level, from timing alone. */
 #ifndef CCC_PROBE_GEOMETRY_GEOMETRY_H
 #define CCC_PROBE_GEOMETRY_GEOMETRY_H
 
+#include "base/report.h"
 #include "model/machine.h"
-#include "probe/geometry/census.h"
+#include "probe/prober.h"
 
-struct ccc_level {
-    struct ccc_geometry above;    /* the level before this one; unknown for L1 */
-    struct ccc_geometry declared; /* a hint: a result that agrees with it need not be repeated */
-    double hit_cycles;
-    double budget_ms;       /* to reach a result that agrees with the hint */
-    double doubt_budget_ms; /* to settle one that does not */
+#define CCC_MAX_RESULTS 16
 
-    struct ccc_geometry measured; /* exact or unknown */
-    size_t rival_count;           /* if exact: blocks that share their sets, a few times the ways */
-    uint32_t rivals[CCC_MAX_RIVALS];
+/* The attempts at one level so far. */
+struct ccc_search {
+    int level;
+    struct ccc_geometry above; /* the level before this one; unknown for L1 */
+    double hit_cycles;         /* roughly */
+
+    struct ccc_geometry measured; /* exact, or unknown */
+    struct ccc_geometry seen;     /* the last complete result, which proves nothing by itself */
+    const char *reason;           /* why nothing is measured yet */
+    size_t furthest_step;         /* at which an attempt has failed, for that reason */
+    unsigned attempts;
+    unsigned setting;  /* chooses the laps and the padding, and changes when they have failed */
+    unsigned failures; /* not counting those since a sibling was seen */
+    unsigned sliced;   /* attempts that counted no power of two of sets */
+    bool crowded;      /* an SMT sibling has been seen to hold ways */
+    size_t result_count;
+    struct ccc_geometry results[CCC_MAX_RESULTS];
 };
 
-bool ccc_measure_geometry(struct ccc_prober *prober, struct ccc_level *level);
+struct ccc_search ccc_start_search(int level, const struct ccc_geometry *above, double hit_cycles);
+
+/*
+ * Makes one more independent attempt, and notes what it found. Returns false once there is no point
+ * in another: the level is measured, or cannot be, or the prober's time has run out.
+ */
+bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
+                         struct ccc_report *report);
 
 #endif

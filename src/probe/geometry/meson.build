@@ -1,9 +1,10 @@
 library_sources += files(
-  'census.c',
-  'conflict.c',
-  'flood.c',
+  'colours.c',
+  'eviction_set.c',
+  'fit.c',
   'geometry.c',
-  'proof.c',
-  'search.c',
+  'line.c',
+  'reading.c',
   'sibling.c',
+  'ways.c',
 )

@@ -3,8 +3,6 @@
 /* Guesses at cycles per load, used only to size a sample. */
 #define L1_CYCLES 4
 #define L2_CYCLES 10
-/* Blocks whose lines are mixed: too many for a prefetcher, few enough for any first TLB. */
-#define INTERLEAVE 12
 /* Laps that bring a steady working set back in, under any replacement policy. */
 #define WARM_LAPS 4
 /* A swept sample stays within a first-level TLB and within the oldest third of the blocks. */
@@ -40,7 +38,7 @@ double ccc_l1_sample(struct ccc_prober *prober)
 double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth)
 {
     size_t count = bytes / CCC_BLOCK;
-    struct ccc_combs combs = {prober->blocks, count, teeth, ccc_random_shift(prober), INTERLEAVE};
+    struct ccc_combs combs = {prober->blocks, count, teeth, ccc_random_shift(prober), CCC_INTERLEAVE};
 
     if (!count || 2 * bytes > prober->rig->arena_size ||
         CCC_LAPS * count * ccc_tooth_count(teeth) > CCC_MAX_OFFSETS)

@@ -1,0 +1,56 @@
+/*
+ * One attempt at a level's geometry. Each step builds on those before it, and returns NULL or the
+ * reason why it failed.
+ */
+#ifndef CCC_PROBE_GEOMETRY_ATTEMPT_H
+#define CCC_PROBE_GEOMETRY_ATTEMPT_H
+
+#include "model/machine.h"
+#include "probe/geometry/fit.h"
+
+#define CCC_MAX_WAYS 64
+#define CCC_MAX_CONGRUENT 256
+
+/*
+ * A fit must last this many times the laps that an overflow took. A sibling's stray lines,
+ * or a policy that is slow to evict, make a slope that grows with time, and cannot pass for a step.
+ */
+#define CCC_EXPOSURE 4
+/* Random replacement needs a few times the ways in laps. */
+#define CCC_MOST_LAPS 128
+
+struct ccc_attempt {
+    struct ccc_gauge gauge;
+    struct ccc_geometry above; /* of the level before; unknown for L1 */
+    uint32_t fresh;            /* no step has used a block from here on */
+
+    size_t pool;     /* so many random blocks evict most targets */
+    uint32_t target; /* the set evicts this block, and no part of the set does */
+    size_t set_laps;
+    size_t set_count;
+    uint32_t set[CCC_MAX_SET];
+
+    /* Blocks that the set evicts too, and that had no part in finding it. */
+    size_t congruent_count;
+    uint32_t congruent[CCC_MAX_CONGRUENT];
+
+    size_t ways;
+    size_t edge_laps; /* after which one comb too many has evicted a target */
+    uint32_t line;
+    uint32_t span; /* how much of a block one way covers */
+    size_t colours;
+    size_t counted; /* blocks, of which... */
+    size_t evicted; /* ...so many had the set's colour */
+
+    bool is_sliced;  /* the colours are no power of two */
+    bool is_crowded; /* all is known but that the ways really fit */
+};
+
+const char *ccc_find_eviction_set(struct ccc_attempt *attempt);
+const char *ccc_gather_congruent(struct ccc_attempt *attempt);
+const char *ccc_find_ways(struct ccc_attempt *attempt);
+const char *ccc_find_line(struct ccc_attempt *attempt);
+const char *ccc_count_colours(struct ccc_attempt *attempt);
+const char *ccc_rule_out_sibling(struct ccc_attempt *attempt);
+
+#endif

@@ -1,0 +1,173 @@
+/* Sorts fresh blocks by whether an eviction set evicts them, which one in `colours` are. */
+#include "probe/geometry/attempt.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A batch is this part of what fills the cache, so that it overflows no set by itself. */
+#define BATCH_PART 6
+/* A known congruent block goes with each batch. It may escape in one batch of so many. */
+#define BATCHES_PER_ESCAPE 10
+#define ESCAPES_BY_CHANCE 4
+/* Congruent blocks beyond twice the ways, of which there is only a rough idea at first. */
+#define SPARE_CONGRUENT 8
+/* The share of congruent blocks that are recognised. */
+#define DETECTION 0.98
+/* The natural logarithm of the odds at which a count is accepted or rejected. */
+#define LOG_ODDS 6.0
+/* A power of two is accepted within this many evicted blocks 99 times in 100. Later it is luck. */
+#define MOST_EVICTED 400
+
+struct sorter {
+    struct ccc_question question;
+    size_t batches;
+    size_t escapes;
+    size_t since_evicted; /* blocks */
+
+    /* The last batch, and behind it the known block. */
+    size_t count;
+    uint32_t blocks[CCC_MAX_TARGETS];
+    enum ccc_verdict verdicts[CCC_MAX_TARGETS];
+};
+
+/* A ring shows that a target is congruent only if the set alone just fits. */
+static struct ccc_question question_for(const struct ccc_gauge *gauge, const uint32_t *set,
+                                        size_t count)
+{
+    return ccc_question_of(gauge, set, count, ccc_is_first_level(gauge) ? count - 1 : 0, CCC_LIKELY);
+}
+
+static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter, uint32_t known)
+{
+    size_t count = attempt->pool / BATCH_PART + 1;
+
+    count = sorter->count = count < CCC_MAX_TARGETS ? count : CCC_MAX_TARGETS - 1;
+    if (attempt->fresh + count * CCC_BLOCK > attempt->gauge.prober->rig->arena_size)
+        return "there was too little memory to count the sets";
+    for (size_t i = 0; i < count; i++, attempt->fresh += CCC_BLOCK)
+        sorter->blocks[i] = attempt->fresh;
+    sorter->blocks[count] = known;
+    ccc_shuffle(&attempt->gauge.prober->random, sorter->blocks, count);
+    sorter->batches++;
+    for (int tries = 1;; tries++) {
+        ccc_test_each(&attempt->gauge, &sorter->question, sorter->blocks, count + 1,
+                      sorter->verdicts);
+        if (sorter->verdicts[count] == CCC_OVERFLOWS)
+            break;
+        if (++sorter->escapes > ESCAPES_BY_CHANCE + sorter->batches / BATCHES_PER_ESCAPE)
+            return "the eviction set did not evict reliably";
+        /* A policy that resists thrashing is slower to evict several blocks than one. */
+        if (tries > 1 && sorter->question.trial.laps < CCC_MOST_LAPS)
+            sorter->question.trial.laps *= CCC_EXPOSURE;
+    }
+    for (size_t i = 0; i < count; i++)
+        sorter->since_evicted = sorter->verdicts[i] == CCC_OVERFLOWS ? 0 : sorter->since_evicted + 1;
+    /* Even a direct-mapped cache has a congruent block in every pool. */
+    return (double)sorter->since_evicted > LOG_ODDS * (double)attempt->pool
+               ? "the eviction set evicted no other block"
+               : NULL;
+}
+
+/* Sorts blocks until `wanted` have had this verdict, and lists those. */
+static const char *collect(struct ccc_attempt *attempt, struct sorter *sorter,
+                           enum ccc_verdict verdict, uint32_t *blocks, size_t wanted)
+{
+    for (size_t count = 0; count < wanted;) {
+        const char *failure = sort_batch(attempt, sorter, attempt->target);
+
+        if (failure)
+            return failure;
+        if (sorter->batches * sorter->count > wanted * attempt->pool)
+            return "nearly all blocks, or hardly any, were congruent";
+        for (size_t i = 0; i < sorter->count && count < wanted; i++) {
+            if (sorter->verdicts[i] == verdict)
+                blocks[count++] = sorter->blocks[i];
+        }
+    }
+    return NULL;
+}
+
+const char *ccc_gather_congruent(struct ccc_attempt *attempt)
+{
+    struct ccc_gauge *gauge = &attempt->gauge;
+    struct sorter sorter = {.question = question_for(gauge, attempt->set, attempt->set_count)};
+    /* The padding has supplied its share of the ways. */
+    size_t ways = attempt->set_count * (attempt->pool + gauge->padding_count) / attempt->pool;
+    size_t wanted = 2 * (ways < CCC_MAX_WAYS ? ways : CCC_MAX_WAYS) + SPARE_CONGRUENT;
+    struct ccc_trial ample = ccc_trial_of(gauge, attempt->congruent, wanted - 1);
+    uint32_t padding[CCC_MAX_PADDING];
+
+    /* The set was cut until it only just evicts. */
+    sorter.question.certainty = CCC_FIRM;
+    sorter.question.trial.laps = 2 * attempt->set_laps;
+    const char *failure = collect(attempt, &sorter, CCC_OVERFLOWS, attempt->congruent, wanted);
+    if (failure)
+        return failure;
+    attempt->congruent_count = wanted;
+
+    /* The padding was drawn blindly, and one congruent block in it would hide a way. */
+    sorter = (struct sorter){.question = question_for(gauge, ample.set, ample.count)};
+    sorter.question.certainty = CCC_FIRM;
+    failure = collect(attempt, &sorter, CCC_FITS, padding, gauge->padding_count);
+    if (failure)
+        return failure;
+    memcpy(gauge->padding, padding, gauge->padding_count * sizeof *padding);
+    return ccc_calibrate(gauge, &ample, ample.set[ample.count])
+               ? NULL
+               : "the congruent blocks did not evict each other";
+}
+
+static double log_likelihood(const struct ccc_attempt *attempt, double colours)
+{
+    double share = DETECTION / colours, evicted = (double)attempt->evicted;
+
+    return evicted * log(share) + ((double)attempt->counted - evicted) * log1p(-share);
+}
+
+/* The log odds of the likeliest power of two against the counts on either side of it. */
+static double weigh(struct ccc_attempt *attempt)
+{
+    double colours = 1;
+
+    while (attempt->evicted &&
+           log_likelihood(attempt, 2 * colours) > log_likelihood(attempt, colours))
+        colours *= 2;
+    attempt->colours = (size_t)colours;
+
+    double other = log_likelihood(attempt, 1.5 * colours);
+    if (colours > 1)
+        other = fmax(other, log_likelihood(attempt, 0.75 * colours));
+    return attempt->evicted ? log_likelihood(attempt, colours) - other : 0;
+}
+
+const char *ccc_count_colours(struct ccc_attempt *attempt)
+{
+    struct ccc_gauge *gauge = &attempt->gauge;
+    bool first = ccc_is_first_level(gauge);
+    size_t count = first ? attempt->ways : gauge->overflowing.count - 1;
+    struct sorter sorter = {.question = question_for(gauge, attempt->congruent, count)};
+
+    if (!first && 2 * attempt->ways < count)
+        count = sorter.question.trial.count = 2 * attempt->ways;
+    /* A hash can move a block's congruent comb to another offset, so whole blocks do the evicting. */
+    if (!first)
+        sorter.question.trial.teeth = sorter.question.control.teeth = CCC_BLOCK - attempt->line;
+    while (fabs(weigh(attempt)) < LOG_ODDS) {
+        size_t known = count + sorter.batches % (attempt->congruent_count - count);
+        const char *failure = sort_batch(attempt, &sorter, attempt->congruent[known]);
+
+        if (failure || attempt->evicted > MOST_EVICTED)
+            return failure ? failure : "the count of sets stayed between two values";
+        attempt->counted += sorter.count;
+        for (size_t i = 0; i < sorter.count; i++)
+            attempt->evicted += sorter.verdicts[i] == CCC_OVERFLOWS;
+    }
+    attempt->is_sliced = weigh(attempt) < 0;
+    if (attempt->is_sliced)
+        return "the number of sets is no power of two, as in a sliced cache";
+    /* No padding can then evict a set from the level above, whose ways may add to these. */
+    if (!first &&
+        (int64_t)(attempt->colours * CCC_BLOCK) <= attempt->above.size / attempt->above.ways)
+        return "it has no more sets than the level above";
+    return NULL;
+}
