@@ -192,18 +192,17 @@ static bool is_outgrown(const struct ccc_core *core, const struct ccc_cache *cac
     for (int level = 1; level <= cache->level; level++) {
         const struct ccc_cache *part = ccc_core_data_cache(core, level);
 
-        room += part ? (double)ccc_capacity(part) : 0;
+        room += part && ccc_known(ccc_capacity(part)) ? (double)ccc_capacity(part) : 0;
     }
     return ccc_known(cache->geometry.size) && !ccc_known(cache->evidence[CCC_TIMING].size) &&
            (double)ccc_usable_size(cache) > CLEARLY_MORE * room;
 }
 
-static void disbelieve(struct ccc_cache *cache, const char *why, struct ccc_report *report)
+static void disbelieve(struct ccc_cache *cache, const char *why)
 {
     cache->geometry = cache->evidence[CCC_TIMING];
     cache->doubted = false;
     ccc_set_text(cache->reason, why);
-    ccc_note(report, CCC_DETAIL, "%s: %s", ccc_cache_label(cache).text, why);
 }
 
 void ccc_reconcile(const struct ccc_testimony *testimony, struct ccc_core *core,
@@ -218,15 +217,14 @@ void ccc_reconcile(const struct ccc_testimony *testimony, struct ccc_core *core,
 
         if (cache->level > lying_level && !ccc_known(cache->evidence[CCC_TIMING].size) &&
             ccc_geometry_any_known(&cache->geometry) && !is_on_other_kind(core))
-            disbelieve(cache, "the declaration is not believed, since an inner level's was false",
-                       report);
+            disbelieve(cache, "the declaration is not believed, since an inner level's was false");
         else if (is_outgrown(core, cache) && testimony->may_lie)
-            disbelieve(cache, "the declaration is not believed, since more than that stayed cached",
-                       report);
+            disbelieve(cache,
+                       "the declaration is not believed, since more than that stayed cached");
         else if (is_outgrown(core, cache) ||
                  ccc_geometry_conflicts(&cache->geometry, &cache->evidence[CCC_TIMING]))
             cache->doubted = true;
-        if (lied && cache->level < lying_level)
+        if (lied && cache->type != CCC_INSTRUCTION && cache->level < lying_level)
             lying_level = cache->level;
     }
     if (is_on_other_kind(core)) {

@@ -1,4 +1,5 @@
 library_sources += files(
+  'hint.c',
   'pattern.c',
   'prober.c',
   'survey.c',

@@ -7,17 +7,19 @@
 
 #define CCC_MAX_OFFSETS ((size_t)1 << 20)
 
+/* Each level takes at least this many times the one before. The closest known differ by 1.9. */
+#define CCC_LEAST_STEP 1.5
+
 struct ccc_prober {
     struct ccc_rig *rig;
     uint64_t random;
-    bool patient;       /* seconds are at hand, so no probe needs to hurry */
-    bool crowded;       /* a probe ran out of time while it waited for an SMT sibling to stop */
-    double deadline_ms; /* on the rig's clock */
-    double sample_ps;   /* how long a timed sample should last */
-    double cycle_ps;    /* as of the last ccc_clock() */
+    bool patient;           /* seconds are at hand, so no probe needs to hurry */
+    double deadline_ms;     /* on the rig's clock */
+    double sample_ps;       /* how long a timed sample should last */
+    double cycle_ps;        /* as of the last ccc_clock() */
     double calm_contention; /* of a core that is ours alone, as ccc_measure_costs() found it */
-    uint32_t *offsets;  /* scratch for CCC_MAX_OFFSETS offsets */
-    uint32_t *blocks;   /* scratch for every block of the arena */
+    uint32_t *offsets;      /* scratch for CCC_MAX_OFFSETS offsets */
+    uint32_t *blocks;       /* scratch for every block of the arena */
 };
 
 bool ccc_prober_open(struct ccc_prober *prober, struct ccc_rig *rig, uint64_t seed);

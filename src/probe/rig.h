@@ -28,7 +28,8 @@ struct ccc_chase {
     /* What happens before the clock starts, in this order. Each may be zero. */
     const uint32_t *swept; /* blocks read whole, twice over; then the ring's pages are touched */
     size_t swept_count;
-    bool flushed; /* the ring leaves every cache */
+    double aged_ps; /* spent idle between the sweep and that touch, while neighbours evict */
+    bool flushed;   /* the ring leaves every cache */
     size_t warm_loads;
 
     size_t loads;

@@ -2,75 +2,58 @@
 
 #include <math.h>
 
-#include "probe/geometry/geometry.h"
+#include "probe/hint.h"
 #include "probe/speed/costs.h"
-#include "probe/speed/knee.h"
 #include "probe/speed/latency.h"
+#include "probe/speed/memory.h"
+#include "probe/speed/reason.h"
 #include "probe/speed/sweep.h"
 
-/* CPU time for a level whose declaration nothing has put in doubt, and for any other level. */
-#define HINTED_BUDGET_MS 45.0
-#define OPEN_BUDGET_MS 3000.0
-/* CPU time for a second try where the knee lies oddly for the declared size. */
-#define SECOND_BUDGET_MS 500.0
-/* CPU time to find the end of a private level, and of the last one, which may be huge. */
-#define KNEE_BUDGET_MS 100.0
-#define LAST_LEVEL_BUDGET_MS 6.0
-/* CPU time to look for a further level. */
-#define PLATEAU_BUDGET_MS 8.0
-/* Samples of a latency. Memory gets this many at each of several stages. */
-#define MEMORY_STAGES 4
-#define SAMPLES 15
-/* Noise only adds time, but the best sample of a few hundred loads is partly luck. */
-#define TYPICAL 0.3
-/* A level is a cache if it takes at most this share of the time of memory... */
+/* CPU time for the geometry of a private level, and for a try at a shared one. */
+#define PRIVATE_BUDGET_MS 3000.0
+#define SHARED_BUDGET_MS 1000.0
+#define SAMPLES 9
+/* A level is a cache if it takes at most this share of the time of memory. */
 #define CACHE_SHARE 0.6
-/* ...or, where memory cannot be timed, if it is faster than any DRAM. */
-#define FASTEST_MEMORY_PS 45e3
-/* Above this share, L2 hits mixed with memory can pass for an L3, so a sweep must show it. */
-#define SURE_SHARE 0.35
-/* A working set of this many times L2 has left it before it comes round again. */
-#define BEYOND_L2 3
-/* If this share of the blocks is this much faster than all, some of them overflowed a set of L3. */
-#define FEWER_BLOCKS 0.6
-#define UNCROWDED 0.75
-/* Unless they are this many times what L1 and L2 hold, the gain could be hits in one of those. */
-#define LEAST_OVERFLOW 4
-/* On real hardware memory is this much slower than L1. An emulator ignores the flush. */
+/* Memory takes this many times an L1 hit, or more. */
 #define LEAST_MEMORY_RATIO 4
-/* On pages of random colour, a knee usually lies within this factor of the size, and always this.
- */
-#define USUAL_KNEE 1.6
-#define FARTHEST_KNEE 3.3
-/* No L3 answers in so few cycles: the level before it was a buffer that CPUID does not number. */
-#define FASTEST_L3_CYCLES 22
+/* Floating-point units add in 2 to 9 cycles. An emulator calls a function. */
+#define SLOWEST_FLOAT_ADD 12
+/* No L3 answers within this many L1 hits, so the level before one that does is not L2. */
+#define FASTEST_L3_RATIO 5.5
 
 struct survey {
     struct ccc_prober *prober;
     const struct ccc_core *declared;
     struct ccc_core *core;
-    bool caught_lying;
-    bool l2_is_buffer;
-    double memory_ps; /* 0 if unknown */
-    size_t memory_count;
-    double memory_samples[MEMORY_STAGES * SAMPLES];
-    struct ccc_level level;
-    struct ccc_sweep sweep;
+    struct ccc_report *report;
+    struct ccc_memory memory;
+    struct ccc_search searches[CCC_MAX_LEVEL]; /* one for each of core->caches */
 };
 
-static void sample_memory(struct survey *survey)
+static struct ccc_cache *last_cache(const struct survey *survey)
 {
-    if (!survey->prober->rig->can_flush)
-        return;
-    for (int i = 0; i < SAMPLES; i++)
-        survey->memory_samples[survey->memory_count++] = ccc_memory_sample(survey->prober, 1);
-    survey->memory_ps = ccc_quantile(survey->memory_samples, survey->memory_count, TYPICAL);
+    return &survey->core->caches[survey->core->cache_count - 1];
 }
 
 static bool is_cache(const struct survey *survey, double latency_ps)
 {
-    return latency_ps > 0 && latency_ps < (survey->memory_ps > 0 ? CACHE_SHARE * survey->memory_ps
-                                                                 : FASTEST_MEMORY_PS);
+    return latency_ps > 0 &&
+           latency_ps < fmax(CACHE_SHARE * survey->memory.latency_ps, CCC_FASTEST_MEMORY_PS);
+}
+
+/* The size to build on: exact, or as seen once, or effective; 0 if there is none. */
+static size_t size_of(const struct survey *survey, const struct ccc_cache *cache)
+{
+    int64_t seen = survey->searches[cache->level - 1].seen.size;
+    int64_t size = ccc_known(seen) ? seen : ccc_usable_size(cache);
+
+    return ccc_known(size) ? (size_t)size : 0;
+}
+
+static size_t size_above(const struct survey *survey, const struct ccc_cache *cache)
+{
+    return cache->level > 1 ? size_of(survey, cache - 1) : 0;
 }
 
 static struct ccc_cache *add_level(struct survey *survey, double latency_ps)
@@ -80,223 +63,200 @@ static struct ccc_cache *add_level(struct survey *survey, double latency_ps)
         ccc_core_add_cache(survey->core, level, level == 1 ? CCC_DATA : CCC_UNIFIED);
 
     cache->speed.latency_ps = ccc_rounded(latency_ps);
+    survey->searches[level - 1] =
+        ccc_start_search(level, level > 1 ? &survey->searches[level - 2].seen : &CCC_NO_GEOMETRY,
+                         fmax(latency_ps / ccc_clock(survey->prober), 1));
     return cache;
 }
 
-static const struct ccc_cache *declared_cache(const struct survey *survey, int level)
+static void search_geometry(struct survey *survey, struct ccc_cache *cache, double budget_ms)
 {
-    return survey->declared ? ccc_core_data_cache(survey->declared, level) : NULL;
-}
+    struct ccc_prober *prober = survey->prober;
+    struct ccc_search *search = &survey->searches[cache->level - 1];
 
-/* The size to build on: exact, or else effective. */
-static size_t size_of(const struct ccc_cache *cache)
-{
-    int64_t size = ccc_known(cache->geometry.size) ? cache->geometry.size : cache->effective_size;
-
-    return ccc_known(size) ? (size_t)size : 0;
-}
-
-static void find_effective_size(struct survey *survey, struct ccc_cache *cache, double budget_ms)
-{
-    struct ccc_sweep *sweep = &survey->sweep;
-    size_t above = cache->level > 1 ? size_of(cache - 1) : 0;
-
-    sweep->edge_only = true;
-    sweep->from = above ? 2 * above : CCC_BLOCK;
-    sweep->stop_ps = ccc_knee_latency((double)cache->speed.latency_ps, survey->memory_ps);
-    ccc_allow(survey->prober, budget_ms);
-    ccc_run_sweep(survey->prober, sweep);
-
-    int64_t knee = ccc_knee(sweep->points, sweep->count, sweep->stop_ps);
-    if (sweep->count && knee == sweep->points[sweep->count - 1].size)
-        cache->effective_size_at_least = knee;
-    else
-        cache->effective_size = knee;
-}
-
-static bool knee_within(double factor, const struct ccc_cache *cache, int64_t size)
-{
-    double ratio = (double)cache->effective_size / (double)size;
-
-    return ccc_known(size) && ratio <= factor && ratio >= 1 / factor;
-}
-
-/* Exact geometry, or else the effective size. A declaration that the knee belies gets more time. */
-static void measure_private_level(struct survey *survey, struct ccc_cache *cache)
-{
-    const struct ccc_cache *declared = declared_cache(survey, cache->level);
-    struct ccc_level *level = &survey->level;
-
-    *level = (struct ccc_level){
-        .above = cache->level > 1 ? cache[-1].geometry : CCC_NO_GEOMETRY,
-        .declared = declared ? declared->geometry : CCC_NO_GEOMETRY,
-        .hit_cycles = fmax((double)cache->speed.latency_ps / ccc_clock(survey->prober), 1),
-        .doubt_budget_ms = OPEN_BUDGET_MS,
-        .measured = CCC_NO_GEOMETRY,
-    };
-    bool possible = cache->level == 1 || ccc_known(level->above.size);
-    bool hinted = ccc_known(level->declared.size) && ccc_known(level->declared.ways);
-
-    /* Everything else builds on L1, and only heavy noise makes it take long. */
-    bool hurried = hinted && cache->level > 1 && !survey->prober->patient && !survey->caught_lying;
-
-    level->budget_ms = hurried ? HINTED_BUDGET_MS : OPEN_BUDGET_MS;
-    if (!possible || !ccc_measure_geometry(survey->prober, level)) {
-        find_effective_size(survey, cache, KNEE_BUDGET_MS);
-        level->budget_ms = SECOND_BUDGET_MS;
-        if (possible && hurried && !knee_within(USUAL_KNEE, cache, level->declared.size) &&
-            ccc_measure_geometry(survey->prober, level))
-            cache->effective_size = cache->effective_size_at_least = CCC_UNKNOWN;
-        else if (hinted && !knee_within(FARTHEST_KNEE, cache, level->declared.size))
-            survey->core->disturbed = true;
+    if (cache->level > 1 && !ccc_known(search->above.size)) {
+        search->reason = "the level before it is unknown";
+        return;
     }
-    survey->caught_lying |= ccc_known(level->declared.size) &&
-                            ccc_geometry_conflicts(&level->measured, &level->declared);
-    cache->geometry = level->measured;
+    ccc_allow(prober, budget_ms);
+    while (ccc_continue_search(prober, search, survey->report) &&
+           (prober->patient || !ccc_hint_ends_search(survey->declared, search)))
+        continue;
+    if (search->crowded && !ccc_known(search->measured.size) && ccc_out_of_time(prober))
+        survey->core->disturbed = true;
 }
 
-static double first_latency(struct survey *survey)
+static void add_private_level(struct survey *survey, double latency_ps)
+{
+    struct ccc_cache *cache = add_level(survey, latency_ps);
+
+    search_geometry(survey, cache, PRIVATE_BUDGET_MS);
+    cache->geometry = survey->searches[cache->level - 1].measured;
+    if (!ccc_known(cache->geometry.size))
+        ccc_find_knee(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
+}
+
+/* Laps over a working set of this many bytes, or over a few lines if that is 0. */
+static double steady_latency(struct ccc_prober *prober, size_t bytes)
 {
     double samples[SAMPLES];
 
     for (int i = 0; i < SAMPLES; i++)
-        samples[i] = ccc_l1_sample(survey->prober);
-    return ccc_quantile(samples, SAMPLES, TYPICAL);
+        samples[i] =
+            bytes ? ccc_steady_sample(prober, bytes, CCC_SPARSE_TEETH) : ccc_l1_sample(prober);
+    return ccc_calm(samples, SAMPLES);
 }
 
-/* The latency of whatever lies behind L1. */
-static double second_latency(struct survey *survey, const struct ccc_cache *l1)
+/* The latency of whatever lies behind a level. A knee can lie at a third of a level's size. */
+static double latency_behind(struct survey *survey, const struct ccc_cache *cache)
 {
+    bool seen = ccc_known(survey->searches[cache->level - 1].seen.size);
+    size_t bytes = (seen ? 2 : 4) * size_of(survey, cache);
+    size_t hinted = 2 * ccc_hinted_size(survey->declared, cache->level);
     double samples[SAMPLES];
 
-    if (!size_of(l1))
-        return 0;
+    bytes = !seen && hinted > bytes ? hinted : bytes;
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] = bytes ? ccc_evicted_sample(survey->prober, bytes) : 0;
+    return ccc_calm(samples, SAMPLES);
+}
+
+static bool is_emulator(const struct survey *survey, double l1_ps)
+{
+    struct ccc_rig *rig = survey->prober->rig;
+    double samples[SAMPLES];
+
+    if (!rig->can_flush || survey->memory.latency_ps >= LEAST_MEMORY_RATIO * l1_ps)
+        return false;
+    for (int i = 0; i < SAMPLES; i++)
+        samples[i] =
+            rig->compute(rig, CCC_DEPENDENT_FLOAT_ADDS, ccc_sample_size(survey->prober, 1));
+    return ccc_calm(samples, SAMPLES) > SLOWEST_FLOAT_ADD * survey->prober->cycle_ps;
+}
+
+/* Returns the latency behind the last of them, or 0 if L1 is the only level. */
+static double add_private_levels(struct survey *survey, double l1_ps)
+{
+    add_private_level(survey, l1_ps);
+
     /* Four times, because a policy that resists thrashing keeps a share of any working set. */
-    for (int i = 0; i < SAMPLES; i++)
-        samples[i] = ccc_steady_sample(survey->prober, 4 * size_of(l1), CCC_SPARSE_TEETH);
-    return ccc_quantile(samples, SAMPLES, TYPICAL);
-}
-
-/* The next plateau of a sweep that goes on from a level's end towards memory, or 0. */
-static double plateau_behind(struct survey *survey, const struct ccc_cache *cache)
-{
-    struct ccc_sweep *sweep = &survey->sweep;
-
-    if (!size_of(cache))
+    size_t l1_size = size_of(survey, last_cache(survey));
+    if (!l1_size || !is_cache(survey, steady_latency(survey->prober, 4 * l1_size)))
         return 0;
-    sweep->edge_only = false;
-    sweep->from = 2 * size_of(cache);
-    sweep->stop_ps = survey->memory_ps > 0 ? CACHE_SHARE * survey->memory_ps : FASTEST_MEMORY_PS;
-    ccc_allow(survey->prober, PLATEAU_BUDGET_MS);
-    ccc_run_sweep(survey->prober, sweep);
-    return ccc_next_plateau(sweep->points, sweep->count, (double)cache->speed.latency_ps);
+    add_private_level(survey, steady_latency(survey->prober, 2 * l1_size));
+
+    double behind = latency_behind(survey, last_cache(survey));
+    if (behind == 0 || behind >= FASTEST_L3_RATIO * l1_ps ||
+        behind < CCC_LEAST_STEP * (double)last_cache(survey)->speed.latency_ps)
+        return behind;
+    ccc_note(survey->report, CCC_DETAIL, "level 2 is an unnumbered buffer, so level 3 is L2");
+    add_private_level(survey, behind);
+    return latency_behind(survey, last_cache(survey));
 }
 
-/* The usual latency when `share` of the blocks, drawn anew for each sample, are swept. */
-static double swept_latency(struct ccc_prober *prober, uint32_t *blocks, size_t count, double share)
+static void add_shared_level(struct survey *survey, double latency_ps)
 {
-    double samples[SAMPLES];
+    struct ccc_cache *cache = add_level(survey, latency_ps);
+    struct ccc_search *search = &survey->searches[cache->level - 1];
 
-    for (int i = 0; i < SAMPLES; i++) {
-        ccc_shuffle(&prober->random, blocks, count);
-        samples[i] = ccc_swept_sample(prober, blocks, (size_t)ceil(share * (double)count));
-    }
-    return ccc_quantile(samples, SAMPLES, 0.5);
+    ccc_find_share(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
+    search->reason = "only a thorough run times the geometry of a shared cache";
+    if (survey->prober->patient)
+        search_geometry(survey, cache, SHARED_BUDGET_MS);
 }
 
 /*
- * Blocks that share L2's sets miss it, yet are so few that neighbours leave them in L3. Without
- * those, it takes a working set well beyond L2.
+ * A flush that seems to reach memory may have stopped at a system cache. That is ruled out where
+ * the time is at hand, and where no other cache was seen behind the private ones.
  */
-static double third_latency(struct survey *survey, const struct ccc_cache *l2)
+static void check_flush(struct survey *survey, double behind_ps)
 {
-    const struct ccc_cache *declared = declared_cache(survey, 2);
-    uint32_t *blocks = survey->level.rivals;
-    size_t count = survey->level.rival_count;
+    size_t cached = size_of(survey, last_cache(survey));
+    size_t hinted = ccc_hinted_size(survey->declared, 3);
 
-    if (!count && declared_cache(survey, 3) && declared &&
-        knee_within(FARTHEST_KNEE, l2, declared->geometry.size)) {
-        blocks = survey->prober->blocks;
-        count = BEYOND_L2 * (size_t)declared->geometry.size / CCC_BLOCK;
-        count = count * CCC_BLOCK <= survey->prober->rig->arena_size ? count : 0;
-        ccc_shuffle_blocks(survey->prober, count);
-    }
-    if (!count)
-        return plateau_behind(survey, l2);
-
-    double latency = swept_latency(survey->prober, blocks, count, 1);
-    double kept = fmax((double)l2->geometry.ways, (double)size_of(l2 - 1) / CCC_BLOCK);
-    if (survey->level.rival_count && FEWER_BLOCKS * (double)count >= LEAST_OVERFLOW * kept) {
-        double sparse = swept_latency(survey->prober, blocks, count, FEWER_BLOCKS);
-
-        latency = sparse < UNCROWDED * latency ? sparse : latency;
-    }
-
-    bool sure = declared_cache(survey, 3) || survey->memory_ps == 0 ||
-                latency < SURE_SHARE * survey->memory_ps;
-    return sure || !is_cache(survey, latency) ? latency : plateau_behind(survey, l2);
+    if (survey->memory.latency_ps < CCC_FASTEST_MEMORY_PS || !is_cache(survey, behind_ps) ||
+        survey->prober->patient)
+        ccc_sweep_to_memory(survey->prober, &survey->memory, cached > hinted ? cached : hinted);
 }
 
-/* An L1 that resists thrashing can fake the latency, so a new level must hold a working set too. */
-static struct ccc_cache *add_third_level(struct survey *survey, double latency)
+/* `skipped` is 1 if there is a buffer. */
+static void add_shared_levels(struct survey *survey, double behind_ps, int skipped)
 {
-    struct ccc_cache *l3 = add_level(survey, latency);
+    struct ccc_cache *l2 = last_cache(survey);
 
-    find_effective_size(survey, l3, LAST_LEVEL_BUDGET_MS);
-    if (declared_cache(survey, 3) || ccc_known(ccc_usable_size(l3)))
-        return l3;
-    survey->core->cache_count--;
-    return NULL;
-}
-
-static void find_outer_levels(struct survey *survey, struct ccc_cache *l2)
-{
-    double latency = third_latency(survey, l2);
-    struct ccc_cache *l3 = is_cache(survey, latency) ? add_third_level(survey, latency) : NULL;
-
-    if (!l3) {
-        if (ccc_known(l2->geometry.size))
-            find_effective_size(survey, l2, LAST_LEVEL_BUDGET_MS);
+    if (!is_cache(survey, behind_ps) || behind_ps < CCC_LEAST_STEP * (double)l2->speed.latency_ps) {
+        if (l2->level > 1 && ccc_known(l2->geometry.size))
+            ccc_find_knee(survey->prober, l2, size_above(survey, l2), survey->memory.latency_ps);
         return;
     }
-    survey->l2_is_buffer = latency < FASTEST_L3_CYCLES * survey->prober->cycle_ps;
-    /* Undeclared, a further plateau could as well be a mix of L3 hits and misses. */
-    if (declared_cache(survey, 4) && is_cache(survey, latency = plateau_behind(survey, l3)))
-        add_level(survey, latency);
+    add_shared_level(survey, behind_ps);
+    /* Undeclared, a further latency could as well be a mix of L3 hits and misses. */
+    if (!skipped && ccc_hinted_size(survey->declared, 4) &&
+        is_cache(survey, behind_ps = latency_behind(survey, last_cache(survey))))
+        add_level(survey, behind_ps);
+}
+
+/* A burst of a neighbour's can outlast one series of samples, so L3 gets another at the end. */
+static void retime_l3(struct survey *survey, struct ccc_cache *l3)
+{
+    int64_t again = ccc_rounded(latency_behind(survey, l3 - 1));
+
+    if (ccc_known(again) && again < l3->speed.latency_ps)
+        l3->speed.latency_ps = again;
+}
+
+/* Leaves a buffer out, and numbers the other levels as their makers do. */
+static void conclude(struct survey *survey, int skipped)
+{
+    struct ccc_core *core = survey->core;
+    size_t private_count = 2;
+
+    core->cache_count -= (size_t)skipped;
+    for (size_t i = 0; i < core->cache_count; i++) {
+        size_t found = i ? i + (size_t)skipped : 0;
+        struct ccc_cache *cache = &core->caches[i];
+
+        *cache = core->caches[found];
+        cache->level = (int)i + 1;
+        ccc_conclude(i < private_count ? survey->declared : NULL, &survey->searches[found], cache);
+    }
+    core->memory.latency_ps = ccc_rounded(survey->memory.latency_ps);
+    if (!ccc_known(core->memory.latency_ps))
+        ccc_add_reason(core, "memory", "neither a flush nor the largest sweep surely reached it");
+    if (isinf(survey->prober->rig->spent_ms(survey->prober->rig)))
+        core->disturbed = true;
 }
 
 bool ccc_survey(struct ccc_prober *prober, const struct ccc_core *declared, struct ccc_core *core,
                 struct ccc_report *report)
 {
-    struct survey survey = {.prober = prober, .declared = declared, .core = core};
-    double latency = first_latency(&survey);
+    struct survey survey = {.prober = prober, .declared = declared, .core = core, .report = report};
+    double l1_ps = steady_latency(prober, 0);
 
-    sample_memory(&survey);
-    if (prober->rig->can_flush && survey.memory_ps < LEAST_MEMORY_RATIO * latency)
+    ccc_sample_flushed(prober, &survey.memory);
+    ccc_note(report, CCC_DETAIL,
+             "timer step %.1f ns, cycle %.0f ps, pages of %zu B; L1 takes %.1f ns, and a flushed "
+             "line %.1f ns",
+             prober->rig->tick_ps / 1e3, prober->cycle_ps, prober->rig->page_size, l1_ps / 1e3,
+             survey.memory.latency_ps / 1e3);
+    if (is_emulator(&survey, l1_ps))
         return ccc_fail(report,
-                        "flushed lines load as fast as cached ones, so this is an emulator");
+                        "a flush does nothing and arithmetic is slow, so this is an emulator");
 
-    struct ccc_cache *l1 = add_level(&survey, latency);
+    double behind_ps = add_private_levels(&survey, l1_ps);
+    size_t private_count = core->cache_count;
+    int skipped = private_count > 2;
 
-    measure_private_level(&survey, l1);
-    latency = second_latency(&survey, l1);
-    if (is_cache(&survey, latency)) {
-        struct ccc_cache *l2 = add_level(&survey, latency);
-
-        measure_private_level(&survey, l2);
-        sample_memory(&survey);
-        find_outer_levels(&survey, l2);
-    }
-    sample_memory(&survey);
+    ccc_sample_flushed(prober, &survey.memory);
+    check_flush(&survey, behind_ps);
+    ccc_note(report, CCC_DETAIL, "behind level %zu a load takes %.1f ns, and from memory %.1f ns",
+             private_count, behind_ps / 1e3, survey.memory.latency_ps / 1e3);
+    add_shared_levels(&survey, behind_ps, skipped);
+    ccc_sample_flushed(prober, &survey.memory);
     ccc_measure_costs(prober, core);
-    if (survey.l2_is_buffer) {
-        core->caches[1] = core->caches[2];
-        core->caches[1].level = 2;
-        core->cache_count = 2;
-    }
-    sample_memory(&survey);
-    core->memory.latency_ps = ccc_rounded(survey.memory_ps);
-    if (prober->crowded || isinf(prober->rig->spent_ms(prober->rig)))
-        core->disturbed = true;
+    if (core->cache_count > private_count)
+        retime_l3(&survey, &core->caches[private_count]);
+    ccc_sample_flushed(prober, &survey.memory);
+    conclude(&survey, skipped);
     return true;
 }

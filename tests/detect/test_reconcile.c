@@ -167,3 +167,12 @@ Test(reconcile, timed_values_are_carried_over)
     cr_expect_eq(ccc_core_cache(&result, 1, CCC_INSTRUCTION)->miss_ps, 3000);
     cr_expect_eq(result.window, 400);
 }
+
+Test(reconcile, a_level_without_a_size_discredits_no_other)
+{
+    says(CCC_SYSFS, 1, 0, 8, 64);
+    ccc_declare(&sources[CCC_SYSFS], CCC_SYSFS, 1, CCC_INSTRUCTION,
+                (struct ccc_geometry){32 * K, 8, 64});
+    expect(true, 1, NONE, 8, 64);
+    cr_expect_eq(ccc_core_cache(&result, 1, CCC_INSTRUCTION)->geometry.size, 32 * K);
+}

@@ -1,1 +1,1 @@
-unit_tests += {'inference': ['cores', 'random', 'survey']}
+unit_tests += {'inference': ['cores', 'fit', 'guards', 'random', 'survey']}

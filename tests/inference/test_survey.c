@@ -1,12 +1,18 @@
+/* The walk over the levels: hints, latencies, memory and the effective size. */
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "probe/hint.h"
 #include "probe/speed/costs.h"
 #include "probe/speed/thorough.h"
 #include "probe/survey.h"
 #include "simulator/trial.h"
 
+#define K 1024U
+#define M (1024U * 1024U)
+
 static const struct sim_spec *const sandy_bridge = &sim_catalogue[SIM_SANDY_BRIDGE];
+static const struct sim_noise sibling = {.sibling_duty = 1, .steady_sibling = true};
 
 static struct ccc_core declaring(struct ccc_geometry l1, struct ccc_geometry l2)
 {
@@ -18,116 +24,64 @@ static struct ccc_core declaring(struct ccc_geometry l1, struct ccc_geometry l2)
     return core;
 }
 
-Test(hints, true_ones_shorten_the_search)
+Test(hints, true_ones_lower_no_evidence)
 {
-    struct ccc_core declared =
-        declaring((struct ccc_geometry){32768, 8, 64}, (struct ccc_geometry){1 << 20, 16, 64});
-    struct sim_trial blind = {
-        .spec = &sim_catalogue[SIM_SKYLAKE_SP], .noise = &sim_ordinary_noise, .seed = 2};
+    struct sim_trial blind = {.spec = sandy_bridge, .noise = &sim_ordinary_noise, .seed = 2};
     struct sim_trial hinted = blind;
 
-    hinted.declared = &declared;
+    hinted.hint = SIM_TRUTH;
     cr_assert_eq(sim_run_trial(&blind), SIM_EXACT);
     cr_assert_eq(sim_run_trial(&hinted), SIM_EXACT);
-    cr_expect_lt(hinted.spent_ms, 0.7 * blind.spent_ms);
+    cr_expect_eq(hinted.spent_ms, blind.spent_ms);
 }
 
-Test(hints, false_ones_are_seen_through)
+Test(hints, a_true_one_spares_the_wait_for_a_sibling_and_gets_no_evidence)
 {
-    const struct ccc_geometry lies[][2] = {
-        {{65536, 2, 64}, {4 << 20, 16, 64}},
-        {{32768, 8, 64}, {512 << 10, 8, 64}},
-        {{32768, 8, 64}, {256 << 10, 4, 64}},
-    };
+    struct sim_trial trial = {
+        .spec = &sim_catalogue[SIM_ZEN_5], .noise = &sibling, .hint = SIM_TRUTH};
+    const struct ccc_cache *l1 = trial.core.caches;
 
-    for (size_t i = 0; i < CCC_COUNT(lies); i++) {
-        struct ccc_core declared = declaring(lies[i][0], lies[i][1]);
-        struct sim_trial trial = {
-            .spec = sandy_bridge, .noise = &sim_ordinary_noise, .seed = i, .declared = &declared};
+    cr_expect_eq(sim_run_trial(&trial), SIM_UNKNOWN);
+    cr_expect_not(ccc_geometry_any_known(&l1->geometry));
+    cr_expect_not(l1->doubted);
+    cr_expect_eq(l1[1].geometry.size, 1 * M);
+    cr_expect_lt(trial.spent_ms, 400);
+}
 
-        cr_expect_eq(sim_run_trial(&trial), SIM_EXACT, "lie %zu", i);
-    }
+Test(hints, a_false_one_that_cannot_be_overturned_is_doubted)
+{
+    struct sim_trial trial = {.spec = &sim_catalogue[SIM_ZEN_5],
+                              .noise = &sibling,
+                              .hint = SIM_MORE_WAYS,
+                              .deadline_ms = 40};
+
+    cr_expect_eq(sim_run_trial(&trial), SIM_UNKNOWN);
+    cr_expect(trial.core.caches[0].doubted);
+}
+
+Test(hints, lines_that_seem_twice_as_long_overturn_none)
+{
+    struct ccc_geometry l1 = {32 * K, 8, 64};
+    struct ccc_core core = declaring(l1, (struct ccc_geometry){256 * K, 8, 64});
+    struct ccc_search search = ccc_start_search(2, &l1, 12);
+    struct ccc_cache cache = {.level = 2};
+
+    search.measured = search.seen = (struct ccc_geometry){256 * K, 8, 128};
+    ccc_conclude(&core, &search, &cache);
+    cr_expect_not(ccc_geometry_any_known(&cache.geometry));
+    cr_expect(cache.doubted);
 }
 
 Test(noise, heavy_noise_never_makes_a_wrong_geometry)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
-        struct sim_trial trial = {.spec =
-                                      &sim_catalogue[seed % 2 ? SIM_GOLDEN_COVE : SIM_SANDY_BRIDGE],
+        struct sim_trial trial = {.spec = &sim_catalogue[seed % 2 ? SIM_ZEN_3 : SIM_SANDY_BRIDGE],
                                   .noise = &sim_heavy_noise,
                                   .seed = seed,
-                                  .deadline_ms = 200};
+                                  .deadline_ms = 60};
 
         cr_expect_neq(sim_run_trial(&trial), SIM_WRONG);
     }
-}
-
-static const struct ccc_geometry zen_5_l1 = {48 << 10, 12, 64};
-
-static struct ccc_geometry l1_beside_sibling(double duty, const struct ccc_core *declared)
-{
-    struct sim_spec spec = sim_catalogue[SIM_ZEN_5];
-    struct sim_noise noise = {.sibling_duty = duty, .steady_sibling = true};
-    struct sim_trial trial = {
-        .spec = &spec, .noise = &noise, .seed = 1, .deadline_ms = 100, .declared = declared};
-
-    cr_assert_neq(sim_run_trial(&trial), SIM_WRONG);
-    return trial.core.caches[0].geometry;
-}
-
-Test(sibling, the_ways_that_it_holds_are_found_when_it_stops)
-{
-    struct ccc_geometry found = l1_beside_sibling(0.9, NULL);
-
-    cr_expect(ccc_geometry_equal(&found, &zen_5_l1));
-}
-
-Test(sibling, one_that_never_stops_leaves_l1_unknown_and_marks_the_timings)
-{
-    struct sim_noise noise = {.sibling_duty = 1, .steady_sibling = true};
-    struct sim_trial trial = {.spec = &sim_catalogue[SIM_ZEN_5], .noise = &noise, .seed = 1};
-
-    cr_expect_eq(sim_run_trial(&trial), SIM_UNKNOWN);
-    cr_expect_not(ccc_geometry_any_known(&trial.core.caches[0].geometry));
-    cr_expect(isfinite(trial.spent_ms));
-    cr_expect(trial.core.disturbed);
-}
-
-Test(sibling, the_second_step_confirms_a_declaration)
-{
-    struct ccc_core declared = declaring(zen_5_l1, (struct ccc_geometry){1 << 20, 16, 64});
-    struct ccc_geometry found = l1_beside_sibling(1, &declared);
-
-    cr_expect(ccc_geometry_equal(&found, &zen_5_l1));
-}
-
-Test(sibling, a_gentle_policy_confirms_no_false_declaration)
-{
-    struct sim_spec spec = *sandy_bridge;
-    struct ccc_core declared = declaring((struct ccc_geometry){32 << 10, 8, 64}, CCC_NO_GEOMETRY);
-
-    spec.levels[0] = (struct sim_cache_spec){24 << 10, 6, 64, 4, SIM_FIFO, 0, false};
-    for (uint64_t seed = 0; seed < 12; seed++) {
-        struct sim_trial trial = {.spec = &spec,
-                                  .noise = &sim_ordinary_noise,
-                                  .seed = seed,
-                                  .deadline_ms = 20,
-                                  .declared = &declared};
-
-        cr_expect_neq(sim_run_trial(&trial), SIM_WRONG);
-    }
-}
-
-Test(hints, a_few_missing_ways_overturn_none)
-{
-    struct ccc_core declared = declaring((struct ccc_geometry){40 << 10, 10, 64}, CCC_NO_GEOMETRY);
-    struct sim_trial trial = {.spec = sandy_bridge,
-                              .noise = &sim_ordinary_noise,
-                              .deadline_ms = 50,
-                              .declared = &declared};
-
-    sim_run_trial(&trial);
-    cr_expect_not(ccc_geometry_any_known(&trial.core.caches[0].geometry));
 }
 
 static double (*true_compute)(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations);
@@ -165,55 +119,97 @@ Test(noise, a_missed_deadline_marks_the_timings)
     cr_expect(trial.core.disturbed);
 }
 
-Test(quirks, contiguous_pages_change_nothing)
+static enum sim_grade grade_with(unsigned quirks, struct sim_trial *trial)
 {
-    struct sim_spec spec = sim_catalogue[SIM_GOLDEN_COVE];
-    struct sim_trial trial = {.spec = &spec, .noise = &sim_ordinary_noise, .seed = 3};
+    static struct sim_spec spec;
 
-    spec.quirks |= SIM_CONTIGUOUS;
-    cr_expect_eq(sim_run_trial(&trial), SIM_EXACT);
+    spec = trial->spec ? *trial->spec : *sandy_bridge;
+    spec.quirks |= quirks;
+    trial->spec = &spec;
+    trial->noise = &sim_ordinary_noise;
+    return sim_run_trial(trial);
 }
 
-Test(quirks, an_unnumbered_buffer_is_not_taken_for_l2)
+Test(quirks, contiguous_pages_change_nothing)
 {
-    struct sim_spec spec = *sandy_bridge;
+    cr_expect_eq(grade_with(SIM_CONTIGUOUS, &(struct sim_trial){0}), SIM_EXACT);
+}
 
-    spec.levels[1].cycles = 9;
-    spec.levels[2] = (struct sim_cache_spec){3 << 20, 12, 64, 19, SIM_LRU, 0, false};
-    /* On some placements of pages, the blocks that miss the buffer overflow a set behind it. */
-    for (uint64_t seed = 0; seed < 7; seed++) {
-        struct sim_trial trial = {.spec = &spec, .noise = &sim_ordinary_noise, .seed = seed};
+Test(memory, is_timed_without_a_flush)
+{
+    struct sim_trial trial = {0};
 
-        sim_run_trial(&trial);
-        cr_assert_eq(trial.core.cache_count, 2);
-        cr_expect_not(ccc_geometry_any_known(&trial.core.caches[1].geometry));
-        cr_expect_float_eq(
-            (double)trial.core.caches[1].speed.latency_ps / (double)trial.core.cycle_ps, 19, 1);
+    cr_expect_eq(grade_with(SIM_NO_FLUSH, &trial), SIM_EXACT);
+    cr_expect_float_eq((double)trial.core.memory.latency_ps, 70e3, 7e3);
+}
+
+Test(memory, is_found_behind_a_system_cache_that_a_flush_stops_at)
+{
+    for (int ns = 31; ns < 60; ns += 24) {
+        struct sim_spec spec = *sandy_bridge;
+        struct sim_trial trial = {.spec = &spec};
+
+        spec.memory_ns = 110;
+        spec.levels[2].cycles = ns * spec.ghz;
+        cr_expect_eq(grade_with(SIM_SYSTEM_CACHE, &trial), SIM_EXACT, "%d ns", ns);
+        cr_expect_float_eq((double)trial.core.memory.latency_ps, 110e3, 11e3);
     }
 }
 
-Test(quirks, without_a_flush_only_memory_is_unknown)
+static double slow_floats(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)
 {
-    struct sim_spec spec = *sandy_bridge;
-    struct sim_trial trial = {.spec = &spec, .noise = &sim_ordinary_noise, .seed = 4};
-
-    spec.quirks |= SIM_NO_FLUSH;
-    cr_expect_eq(sim_run_trial(&trial), SIM_EXACT);
-    cr_expect_eq(trial.core.memory.latency_ps, CCC_UNKNOWN);
+    return true_compute(rig, kernel, operations) * (kernel == CCC_DEPENDENT_FLOAT_ADDS ? 8 : 1);
 }
 
 Test(quirks, an_emulator_gets_no_timings)
 {
-    struct sim_spec spec = {
-        "emulator", {{32768, 8, 64, 10, SIM_LRU, 0, false}}, {{0}}, 1, 10, 1, 4096, 0};
-    struct sim_trial trial = {.spec = &spec, .noise = &sim_ordinary_noise};
+    struct sim_spec spec = *sandy_bridge;
+    struct ccc_prober prober;
+    struct ccc_core core;
 
-    sim_run_trial(&trial);
-    cr_expect_eq(trial.core.cache_count, 0);
-    cr_expect_eq(trial.core.cycle_ps, CCC_UNKNOWN);
+    spec.quirks |= SIM_IDLE_FLUSH;
+    struct ccc_rig *rig = sim_rig_open(&spec, &sim_ordinary_noise, 1, 1e4);
+    true_compute = rig->compute;
+    rig->compute = slow_floats;
+    ccc_core_init(&core);
+    cr_assert(ccc_prober_open(&prober, rig, 1));
+    cr_expect_not(ccc_survey(&prober, NULL, &core, &(struct ccc_report){0}));
+    cr_expect_eq(core.cache_count, 0);
+    ccc_prober_close(&prober);
+    sim_rig_close(rig);
 }
 
-Test(thorough, finds_the_curve_tlbs_bandwidth_and_parallelism)
+Test(l3, keeps_less_for_a_slow_program_where_neighbours_evict)
+{
+    struct sim_noise neighbours = {.lifetime_ps = 2e9};
+    struct sim_trial trial = {.spec = &sim_catalogue[SIM_ZEN_3], .noise = &neighbours};
+
+    cr_assert_eq(sim_run_trial(&trial), SIM_EXACT);
+    cr_expect_eq(trial.core.caches[2].effective_size, 4 * M);
+}
+
+Test(l3, a_thorough_run_measures_its_geometry_or_says_why_not)
+{
+    struct sim_spec spec = {"small",
+                            {{8 * K, 2, 64, 4, SIM_LRU, 0, false},
+                             {64 * K, 4, 64, 12, SIM_LRU, 0, false},
+                             {1 * M, 8, 64, 35, SIM_LRU, 0, false}},
+                            {{64, 4, 7}},
+                            3,
+                            80,
+                            8,
+                            4 * K,
+                            0};
+    struct sim_trial trial = {.spec = &spec, .noise = &sim_ordinary_noise, .thorough = true};
+
+    cr_assert_eq(sim_run_trial(&trial), SIM_EXACT);
+    cr_expect_eq(trial.core.caches[2].geometry.size, 1 * M);
+    spec.levels[2].size = 768 * K;
+    cr_assert_eq(sim_run_trial(&trial), SIM_EXACT);
+    cr_expect(strstr(trial.core.caches[2].reason, "sliced"));
+}
+
+Test(thorough, finds_the_curve_and_bandwidth)
 {
     struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){0}, 5, 1e4);
     struct ccc_core core;
@@ -224,23 +220,15 @@ Test(thorough, finds_the_curve_tlbs_bandwidth_and_parallelism)
     cr_assert(ccc_prober_open(&prober, rig, 5));
     cr_assert(ccc_survey(&prober, NULL, &core, &(struct ccc_report){0}));
     ccc_measure_curve(&prober, &core);
-    ccc_measure_tlbs(&prober, &core);
     ccc_measure_bandwidth(&prober, &core);
-    ccc_measure_parallelism(&prober, &core);
 
     double cycle = (double)core.cycle_ps;
     cr_expect_float_eq((double)core.curve[0].latency_ps / cycle, 4, 0.1);
     cr_expect_float_eq((double)core.curve[core.curve_count - 1].latency_ps, 70000, 7000);
-    cr_assert_eq(core.tlb_count, 2);
-    cr_expect_eq(core.tlbs[0].entries, 64);
-    cr_expect_eq(core.tlbs[1].entries, 512);
-    cr_expect_float_eq((double)core.tlbs[0].miss_ps / cycle, 7, 1);
-    cr_expect_float_eq((double)core.tlbs[1].miss_ps / cycle, 25, 4);
     cr_expect_float_eq((double)core.caches[0].speed.read_mbps * cycle / 1e6, 64.0 * SIM_OVERLAP / 4,
                        4);
     cr_expect_gt(core.caches[2].speed.write_mbps, core.memory.write_mbps);
     cr_expect_gt(core.memory.write_mbps, 0);
-    cr_expect_eq(core.memory_parallelism, SIM_OVERLAP);
     ccc_prober_close(&prober);
     sim_rig_close(rig);
 }

@@ -43,7 +43,7 @@ Test(rig, every_pattern_takes_a_positive_time)
 
     cr_assert(ccc_hardware_open(&hardware, 8 << 20) && ccc_prober_open(&prober, rig, 1));
     ccc_shuffle_blocks(&prober, 100);
-    cr_expect_gt(ccc_swept_sample(&prober, prober.blocks, 100), 0);
+    cr_expect_gt(ccc_swept_sample(&prober, 100 * CCC_BLOCK, 0), 0);
     cr_expect_gt(ccc_l1_sample(&prober), 0);
     if (rig->can_flush)
         cr_expect_gt(ccc_memory_sample(&prober, CCC_MAX_RINGS), 0);

@@ -7,8 +7,7 @@
 
 static int64_t first_knee(const struct ccc_point *points, size_t count, double plateau)
 {
-    return ccc_knee(points, count,
-                    ccc_knee_latency(plateau, ccc_next_plateau(points, count, plateau)));
+    return ccc_knee(points, count, ccc_knee_latency(plateau, (double)points[count - 1].latency_ps));
 }
 
 Test(knee, ignores_a_spike_and_a_slope)
@@ -18,9 +17,7 @@ Test(knee, ignores_a_spike_and_a_slope)
                                        {2048, 15500}, {4096, 90000}};
 
     cr_expect_eq(first_knee(points, CCC_COUNT(points), 1000), 32);
-    cr_expect_eq(ccc_next_plateau(points, CCC_COUNT(points), 1000), 4000);
-    cr_expect_eq(first_knee(points, CCC_COUNT(points), 4000), 256);
-    cr_expect_eq(ccc_next_plateau(points, CCC_COUNT(points), 15000), 0);
+    cr_expect_eq(first_knee(points, CCC_COUNT(points), 4000), 512);
     cr_expect_eq(ccc_knee(points, CCC_COUNT(points), 900), CCC_UNKNOWN);
 }
 

@@ -211,3 +211,10 @@ void sim_cache_revisit(struct sim_cache *cache, uint32_t address)
     else
         set[ways + way] = ++cache->clock;
 }
+
+bool sim_cache_holds(struct sim_cache *cache, uint32_t address)
+{
+    uint32_t line = address >> cache->line_bits;
+
+    return find(set_of(cache, line), (int)cache->spec.ways, line) >= 0;
+}

@@ -11,7 +11,7 @@ enum sim_policy {
     SIM_PLRU, /* one bit a way */
     SIM_RANDOM,
     SIM_RRIP,
-    SIM_BIMODAL, /* most new lines enter as the next victim, which resists thrashing */
+    SIM_BIMODAL,  /* most new lines enter as the next victim, which resists thrashing */
     SIM_POLICIES, /* those above suit any number of ways */
     SIM_TREE,     /* pseudo-LRU in a binary tree, or LRU among three of them */
 };
@@ -47,6 +47,7 @@ void sim_cache_close(struct sim_cache *cache);
 
 /* Addresses are below 2^32. */
 bool sim_cache_hit(struct sim_cache *cache, uint32_t address);
+bool sim_cache_holds(struct sim_cache *cache, uint32_t address); /* changes nothing */
 void sim_cache_drop(struct sim_cache *cache, uint32_t address);
 
 /* Inserts an absent line. Returns the address that it evicts, or SIM_NO_LINE. */

@@ -119,9 +119,10 @@ static void prefetch(struct sim_core *core, uint32_t address, size_t found)
 {
     unsigned quirks = core->spec.quirks, line_bits = core->levels[0].line_bits;
     uint32_t step = address - core->last_address;
+    size_t l2 = quirks & SIM_BUFFER ? 2 : 1;
 
-    if ((quirks & SIM_ADJACENT_PREFETCH) && found > 1)
-        fetch(core, 1, physical(core, address ^ core->spec.levels[1].line));
+    if ((quirks & SIM_ADJACENT_PREFETCH) && found > l2)
+        fetch(core, l2, physical(core, address ^ core->spec.levels[l2].line));
     if ((quirks & SIM_NEXT_LINE_PREFETCH) && found > 0 &&
         (address + core->spec.levels[0].line) / 4096 == address / 4096)
         fetch(core, 0, physical(core, address + core->spec.levels[0].line));
@@ -158,7 +159,7 @@ double sim_core_read(struct sim_core *core, uint32_t address, bool prefetching)
     if (prefetching)
         prefetch(core, address, found);
     return found < core->level_count ? core->spec.levels[found].cycles
-                                               : core->spec.memory_ns * core->spec.ghz;
+                                     : core->spec.memory_ns * core->spec.ghz;
 }
 
 void sim_core_flush(struct sim_core *core, uint32_t address)
@@ -183,4 +184,14 @@ void sim_core_intrude(struct sim_core *core, uint32_t address)
 void sim_core_revisit(struct sim_core *core, uint32_t address)
 {
     sim_cache_revisit(&core->levels[1], physical(core, address));
+}
+
+size_t sim_core_depth(struct sim_core *core, uint32_t address)
+{
+    size_t level = 0;
+
+    while (level < core->level_count &&
+           !sim_cache_holds(&core->levels[level], physical(core, address)))
+        level++;
+    return level;
 }

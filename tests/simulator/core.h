@@ -16,12 +16,12 @@ enum sim_quirk {
     SIM_WAY_PREDICTOR = 8,       /* L1 misses when two virtual addresses of a set hash alike */
     SIM_CONTIGUOUS = 16,         /* pages lie in order, as within huge pages */
     SIM_NO_FLUSH = 32,
-    SIM_HELD_WAYS = 64, /* a running SMT sibling has two ways of every L1 set to itself */
+    SIM_HELD_WAYS = 64,           /* a running SMT sibling has two ways of every L1 set to itself */
     SIM_NEXT_LINE_PREFETCH = 128, /* an L1 miss also fetches the next line of its block */
     SIM_IDLE_FLUSH = 256,         /* the instruction is there, and does nothing */
-    SIM_SYSTEM_CACHE = 512,       /* a flush leaves lines in the last level, which nobody declares */
-    SIM_BUFFER = 1024,            /* the second level has no number, and the third is called L2 */
-    SIM_PAGE_PREFETCH = 2048,     /* a few loads in a row from one block fetch from the next too */
+    SIM_SYSTEM_CACHE = 512,   /* a flush leaves lines in the last level, which nobody declares */
+    SIM_BUFFER = 1024,        /* the second level has no number, and the third is called L2 */
+    SIM_PAGE_PREFETCH = 2048, /* a few loads in a row from one block fetch from the next too */
 };
 
 struct sim_tlb_spec {
@@ -66,6 +66,9 @@ double sim_core_load(struct sim_core *core, uint32_t address, bool prefetching);
 /* The same without the TLB, which is the slowest part to simulate. */
 double sim_core_read(struct sim_core *core, uint32_t address, bool prefetching);
 void sim_core_flush(struct sim_core *core, uint32_t address);
+
+/* How many levels a load of this address would miss. */
+size_t sim_core_depth(struct sim_core *core, uint32_t address);
 
 /* An SMT sibling takes a way of this address's set in each private level. */
 void sim_core_intrude(struct sim_core *core, uint32_t address);

@@ -13,8 +13,8 @@
 /* A steady state is played for this many loads or two rings, and the rest is extrapolated. */
 #define PLAYED_LOADS 256
 
-const struct sim_noise sim_ordinary_noise = {1, 0.05, 0.3, 0.002, false, 0};
-const struct sim_noise sim_heavy_noise = {10, 0.1, 0.9, 0.03, false, 0};
+const struct sim_noise sim_ordinary_noise = {1, 0.05, 0.3, 0.002, false, 0, 0};
+const struct sim_noise sim_heavy_noise = {10, 0.1, 0.9, 0.03, false, 0, 0};
 
 struct sim_rig {
     struct ccc_rig rig;
@@ -103,13 +103,39 @@ static void prepare(struct sim_rig *sim, const struct ccc_chase *chase)
     for (size_t i = 0; i < 2 * chase->swept_count; i++)
         pass(sim, read_range(sim, chase->swept[i % chase->swept_count], CCC_BLOCK,
                              sim->core.spec.levels[0].line));
+    if (chase->aged_ps > 0)
+        pass(sim, chase->aged_ps * sim->core.spec.ghz / 1000);
+    for (size_t i = 0;
+         i < chase->count && sim->noise.lifetime_ps > 0 && chase->aged_ps > sim->noise.lifetime_ps;
+         i++)
+        sim_core_flush(&sim->core, chase->offsets[i]);
     for (size_t i = 0; chase->swept_count && i < chase->count; i++)
         load(sim, chase->offsets[i] / CCC_BLOCK * CCC_BLOCK, true);
     for (size_t i = 0; chase->flushed && i < chase->count; i++)
         sim_core_flush(&sim->core, chase->offsets[i]);
 }
 
-/* Also plays a sibling that comes round to its own line in the ring's sets, every so often. */
+/* Whether the ring has left the private levels, so that further laps can do nothing to it. */
+static bool is_evicted(struct sim_rig *sim, const struct ccc_chase *chase)
+{
+    size_t private_levels = sim->core.spec.quirks & SIM_BUFFER ? 3 : 2;
+
+    for (size_t i = chase->segment_loads; i < chase->count / 2; i++) {
+        if (sim_core_depth(&sim->core, chase->offsets[i]) < private_levels)
+            return false;
+    }
+    return true;
+}
+
+/* A sibling comes round to its own line in each of the ring's sets every so often. */
+static void revisit(struct sim_rig *sim, const struct ccc_chase *chase, double elapsed_ps)
+{
+    for (size_t i = 0; sim->sibling_runs && i < chase->count / 2; i++) {
+        if (uniform(sim) * sim->noise.revisit_ps < elapsed_ps)
+            sim_core_revisit(&sim->core, chase->offsets[i]);
+    }
+}
+
 static void evict(struct sim_rig *sim, const struct ccc_chase *chase)
 {
     for (size_t lap = 0; lap < chase->evicting_laps; lap++) {
@@ -118,11 +144,13 @@ static void evict(struct sim_rig *sim, const struct ccc_chase *chase)
         /* Loads that overlap leave a sibling less time, and the TLB needs to see only some. */
         for (size_t i = 0; i < chase->evicting_count; i++)
             cycles += (i + lap) % SIM_OVERLAP ? sim_core_read(&sim->core, chase->evicting[i], true)
-                                                : load(sim, chase->evicting[i], true);
+                                              : load(sim, chase->evicting[i], true);
         pass(sim, cycles / SIM_OVERLAP);
-        for (size_t i = 0; sim->sibling_runs && sim->noise.revisit_ps > 0 && i < chase->count / 2; i++) {
-            if (uniform(sim) * sim->noise.revisit_ps < sim->now_ps - start_ps)
-                sim_core_revisit(&sim->core, chase->offsets[i]);
+        if (sim->noise.revisit_ps > 0)
+            revisit(sim, chase, sim->now_ps - start_ps);
+        if (lap && is_evicted(sim, chase)) {
+            pass(sim, cycles / SIM_OVERLAP * (double)(chase->evicting_laps - lap - 1));
+            return;
         }
     }
 }

@@ -15,6 +15,7 @@ struct sim_noise {
     double intrusions;        /* lines that the sibling then puts in our sets, per load of ours */
     bool steady_sibling;      /* it starts and stops only while we rest */
     double revisit_ps;        /* if not 0, it has a line in each set of L2, used this often */
+    double lifetime_ps; /* if not 0, neighbours evict a line that is left alone for this long */
 };
 
 extern const struct sim_noise sim_ordinary_noise;

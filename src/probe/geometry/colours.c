@@ -34,7 +34,8 @@ struct sorter {
 static struct ccc_question question_for(const struct ccc_gauge *gauge, const uint32_t *set,
                                         size_t count)
 {
-    return ccc_question_of(gauge, set, count, ccc_is_first_level(gauge) ? count - 1 : 0, CCC_LIKELY);
+    return ccc_question_of(gauge, set, count, ccc_is_first_level(gauge) ? count - 1 : 0,
+                           CCC_LIKELY);
 }
 
 static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter, uint32_t known)
@@ -61,7 +62,8 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
             sorter->question.trial.laps *= CCC_EXPOSURE;
     }
     for (size_t i = 0; i < count; i++)
-        sorter->since_evicted = sorter->verdicts[i] == CCC_OVERFLOWS ? 0 : sorter->since_evicted + 1;
+        sorter->since_evicted =
+            sorter->verdicts[i] == CCC_OVERFLOWS ? 0 : sorter->since_evicted + 1;
     /* Even a direct-mapped cache has a congruent block in every pool. */
     return (double)sorter->since_evicted > LOG_ODDS * (double)attempt->pool
                ? "the eviction set evicted no other block"
@@ -149,10 +151,14 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
 
     if (!first && 2 * attempt->ways < count)
         count = sorter.question.trial.count = 2 * attempt->ways;
-    /* A hash can move a block's congruent comb to another offset, so whole blocks do the evicting. */
+    /* A hash can move a block's congruent comb to another offset, so whole blocks do the evicting.
+     */
     if (!first)
         sorter.question.trial.teeth = sorter.question.control.teeth = CCC_BLOCK - attempt->line;
     while (fabs(weigh(attempt)) < LOG_ODDS) {
+        /* The rarer a congruent block is, the more a false one weighs. */
+        sorter.question.certainty = fmax(CCC_LIKELY, (double)attempt->colours);
+
         size_t known = count + sorter.batches % (attempt->congruent_count - count);
         const char *failure = sort_batch(attempt, &sorter, attempt->congruent[known]);
 

@@ -10,7 +10,7 @@
 /* Hits slower than this many times the level's latency are hits in the next level. */
 #define SAME_LEVEL 2
 #define MOST_RETREATS 6
-/* So many verdicts in a row are unsure if the policy is slow to evict, and it gets more laps. */
+/* So many verdicts in a row are unsure if the policy is slow to evict. */
 #define UNSURE_IF_SLOW 3
 
 /* Skipping blocks at random makes attempts independent. False at the end of the arena. */
@@ -49,7 +49,7 @@ static const char *find_pool(struct ccc_attempt *attempt, const uint32_t *target
         trial.count += trial.count / 2 + 1;
         if (!grow_to(attempt, trial.count))
             return "no working set within reach evicted a block";
-    } while (ccc_typical_cycles(gauge, &trial, targets, TARGETS) < CCC_LEAST_MISS * hit);
+    } while (ccc_typical_cycles(gauge, &trial, targets, TARGETS) < CCC_LEAST_STEP * hit);
     attempt->pool = trial.count;
     trial.count *= 2;
     if (!grow_to(attempt, trial.count) || !ccc_calibrate(gauge, &trial, targets[0]))
@@ -74,6 +74,15 @@ static bool evicts(struct ccc_attempt *attempt, size_t count, uint32_t target)
     return test_set(attempt, count, target) == CCC_OVERFLOWS;
 }
 
+/* Gives a policy that is slow to evict more laps. False if that cannot help. */
+static bool lengthen(struct ccc_attempt *attempt)
+{
+    if (attempt->set_laps >= CCC_MOST_LAPS || ccc_is_first_level(&attempt->gauge))
+        return false;
+    attempt->set_laps *= CCC_EXPOSURE;
+    return true;
+}
+
 /* Drops each run of `length` combs that the set can do without. */
 static void drop_runs(struct ccc_attempt *attempt, size_t length)
 {
@@ -87,9 +96,7 @@ static void drop_runs(struct ccc_attempt *attempt, size_t length)
         unsure = verdict == CCC_UNSURE ? unsure + 1 : 0;
         if (verdict == CCC_OVERFLOWS) {
             attempt->set_count = rest;
-        } else if (unsure == UNSURE_IF_SLOW && attempt->set_laps < CCC_MOST_LAPS &&
- !ccc_is_first_level(&attempt->gauge)) {
-            attempt->set_laps *= CCC_EXPOSURE;
+        } else if (unsure == UNSURE_IF_SLOW && lengthen(attempt)) {
             unsure = 0;
         } else {
             for (size_t i = 0; i < length; i++)
@@ -103,7 +110,8 @@ static void retreat(struct ccc_attempt *attempt, size_t more)
 {
     do {
         attempt->set_count += more;
-        attempt->set_count = attempt->set_count < attempt->pool ? attempt->set_count : attempt->pool;
+        attempt->set_count =
+            attempt->set_count < attempt->pool ? attempt->set_count : attempt->pool;
         more *= 2;
     } while (attempt->set_count < attempt->pool &&
              !evicts(attempt, attempt->set_count, attempt->target));
@@ -122,6 +130,8 @@ static bool reduce(struct ccc_attempt *attempt)
         if (!evicts(attempt, attempt->set_count, attempt->target)) {
             if (++retreats > MOST_RETREATS)
                 return false;
+            if (retreats % 2 == 0)
+                lengthen(attempt);
             retreat(attempt, length);
             length = attempt->set_count;
         }

@@ -3,14 +3,15 @@
 
 #include <math.h>
 
-/* In misses: a reading is fast below the first, and slow above the second or, at the edge, third. */
+/* In misses: a reading is fast below the first, and slow above the second or, at the edge, third.
+ */
 #define FAST 0.3
 #define SLOW 0.5
 #define SLOW_AT_EDGE 0.8
 /* An overflow reads fast at most this often: by a prefetch, or by luck under random replacement. */
 #define FALSE_FAST 0.02
 /* A fit reads slow at most this often, while its control reads fast. */
-#define FALSE_SLOW 0.25
+#define FALSE_SLOW 0.2
 /*
  * After so many looks that say nothing, a likely verdict is given up. A sure one moves to other
  * sets, and at every few moves it sleeps: a host may wake the CPU on a core with an idle sibling.
@@ -25,8 +26,7 @@
 #define TYPICAL 0.25
 
 struct ccc_question ccc_question_of(const struct ccc_gauge *gauge, const uint32_t *set,
-                                    size_t count, size_t control_count,
-                                    enum ccc_certainty certainty)
+                                    size_t count, size_t control_count, double certainty)
 {
     return (struct ccc_question){ccc_trial_of(gauge, set, count),
                                  ccc_trial_of(gauge, set, control_count), certainty, false};
@@ -48,7 +48,7 @@ static bool time_miss(struct ccc_gauge *gauge)
 {
     double miss = ccc_typical_cycles(gauge, &gauge->overflowing, &gauge->evicted, 1);
 
-    if (miss < CCC_LEAST_MISS * gauge->hit)
+    if (miss < CCC_LEAST_STEP * gauge->hit)
         return false;
     gauge->least_miss = gauge->least_miss > 0 ? fmin(gauge->least_miss, miss) : miss;
     gauge->miss = fmin(miss, MISS_SPREAD * gauge->least_miss);
@@ -69,7 +69,7 @@ bool ccc_calibrate(struct ccc_gauge *gauge, const struct ccc_trial *overflowing,
 struct ballot {
     size_t count;
     uint32_t targets[CCC_MAX_TARGETS];
-    size_t places[CCC_MAX_TARGETS];    /* among the caller's targets */
+    size_t places[CCC_MAX_TARGETS];   /* among the caller's targets */
     double log_odds[CCC_MAX_TARGETS]; /* of an overflow */
 };
 
@@ -107,7 +107,7 @@ static bool look(const struct ccc_gauge *gauge, const struct ccc_question *quest
 }
 
 /* Gives a verdict on each target whose odds have reached the bound, and keeps the others. */
-static void decide(struct ballot *ballot, enum ccc_certainty certainty, enum ccc_verdict *verdicts)
+static void decide(struct ballot *ballot, double certainty, enum ccc_verdict *verdicts)
 {
     size_t kept = 0;
 
@@ -138,7 +138,7 @@ static void start(struct ballot *ballot, const uint32_t *targets, size_t count,
 enum ccc_verdict ccc_test(struct ccc_gauge *gauge, const struct ccc_question *question,
                           uint32_t target)
 {
-    bool waits = question->certainty == CCC_SURE || !question->control.set;
+    bool waits = question->certainty >= CCC_SURE || !question->control.set;
     enum ccc_verdict verdict;
     struct ballot ballot;
     int moves = 0, idle = 0;
@@ -174,7 +174,7 @@ void ccc_test_each(struct ccc_gauge *gauge, const struct ccc_question *question,
 }
 
 bool ccc_ever_fits(struct ccc_gauge *gauge, const struct ccc_trial *trial, uint32_t target,
-                   enum ccc_certainty certainty)
+                   double certainty)
 {
     struct ccc_question question = {.trial = *trial, .certainty = certainty};
 

@@ -4,33 +4,27 @@
 
 #include "probe/geometry/reading.h"
 
-/* A miss takes at least this many times a hit. The closest levels known differ by 1.9. */
-#define CCC_LEAST_MISS 1.5
-
 enum ccc_verdict {
     CCC_UNSURE,
     CCC_FITS,
     CCC_OVERFLOWS,
 };
 
-/* A verdict is wrong at most once in so many. */
-enum ccc_certainty {
-    CCC_LIKELY = 12, /* for a step that later ones check */
-    CCC_FIRM = 10000,
-    CCC_SURE = 1000000,
-};
+/* A verdict is wrong at most once in so many. The first is for a step that later ones check. */
+#define CCC_LIKELY 12.0
+#define CCC_FIRM 1e4
+#define CCC_SURE 1e6
 
 struct ccc_question {
     struct ccc_trial trial;
     struct ccc_trial control; /* known to fit; a slow trial counts only while this is fast */
-    enum ccc_certainty certainty;
+    double certainty;
     bool at_edge; /* the trial may just fill its sets, where any stray line evicts some of it */
 };
 
 /* The first `count` combs of a set, against a control of the first `control_count`. */
 struct ccc_question ccc_question_of(const struct ccc_gauge *gauge, const uint32_t *set,
-                                    size_t count, size_t control_count,
-                                    enum ccc_certainty certainty);
+                                    size_t count, size_t control_count, double certainty);
 
 /* The cycles for each load that the faster of these targets take beside a set. */
 double ccc_typical_cycles(const struct ccc_gauge *gauge, const struct ccc_trial *trial,
@@ -51,6 +45,6 @@ enum ccc_verdict ccc_test(struct ccc_gauge *gauge, const struct ccc_question *qu
 
 /* The same test with no control: it waits for a fit, and finds no overflow. */
 bool ccc_ever_fits(struct ccc_gauge *gauge, const struct ccc_trial *trial, uint32_t target,
-                   enum ccc_certainty certainty);
+                   double certainty);
 
 #endif

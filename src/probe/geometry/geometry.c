@@ -48,7 +48,7 @@ static void prepare(struct ccc_prober *prober, const struct ccc_search *search,
         size_t laps;
         size_t padding; /* in sizes of the level above */
         bool lenient;
-    } settings[] = {{2, 2, true}, {2, 2, false}, {8, 2, true}, {2, 4, true},
+    } settings[] = {{2, 2, true}, {2, 2, false}, {8, 2, true},  {2, 4, true},
                     {2, 2, true}, {8, 4, false}, {32, 2, false}};
     size_t turn = search->setting % CCC_COUNT(settings);
     bool first = !ccc_known(search->above.size);
@@ -69,8 +69,8 @@ static void prepare(struct ccc_prober *prober, const struct ccc_search *search,
 
 static struct ccc_geometry geometry_of(const struct ccc_attempt *attempt)
 {
-    return (struct ccc_geometry){(int64_t)(attempt->ways * attempt->colours * attempt->span), (int64_t)attempt->ways,
-                                 attempt->line};
+    return (struct ccc_geometry){(int64_t)(attempt->ways * attempt->colours * attempt->span),
+                                 (int64_t)attempt->ways, attempt->line};
 }
 
 static void note(const struct ccc_search *search, const struct ccc_attempt *attempt,
@@ -107,7 +107,7 @@ static void add_failure(struct ccc_search *search, const struct ccc_attempt *att
     }
     if (attempt->is_crowded)
         search->seen = geometry_of(attempt);
-    search->crowded |= attempt->is_crowded;
+    search->crowded += attempt->is_crowded;
     search->failures += !search->crowded;
     search->sliced += attempt->is_sliced;
     search->setting += !attempt->is_crowded || search->attempts % 4 == 0;

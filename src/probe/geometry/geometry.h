@@ -22,7 +22,7 @@ struct ccc_search {
     unsigned setting;  /* chooses the laps and the padding, and changes when they have failed */
     unsigned failures; /* not counting those since a sibling was seen */
     unsigned sliced;   /* attempts that counted no power of two of sets */
-    bool crowded;      /* an SMT sibling has been seen to hold ways */
+    unsigned crowded;  /* attempts that failed only because an SMT sibling seemed to hold ways */
     size_t result_count;
     struct ccc_geometry results[CCC_MAX_RESULTS];
 };

@@ -1,4 +1,5 @@
-/* Which bits of an offset select a set: those that end an overflow when half of the set flips them. */
+/* Which bits of an offset select a set: those that end an overflow when half of the set flips them.
+ */
 #include "probe/geometry/attempt.h"
 
 /* Whether a set that overflows still does when half of its combs are moved by XOR with `bit`. */
@@ -24,11 +25,19 @@ static enum ccc_verdict test_split(struct ccc_attempt *attempt, uint32_t bit)
     enum ccc_verdict verdict = ccc_test(gauge, &question, target);
     if (verdict == CCC_FITS)
         return verdict;
-    /* A next-line prefetcher fills the upper half's sets from the lower half, so they change places. */
+    /* A next-line prefetcher fills the upper half's sets from the lower half, so they change
+     * places. */
     gauge->shift ^= bit;
 
     enum ccc_verdict mirrored = ccc_test(gauge, &question, target);
-    return mirrored == CCC_FITS || mirrored == verdict ? mirrored : CCC_UNSURE;
+    if (mirrored != CCC_OVERFLOWS)
+        return mirrored;
+    /* Few levels have longer lines than the one above, and many fetch neighbours most of the time.
+     */
+    return verdict == mirrored && (ccc_is_first_level(gauge) ||
+                                   !ccc_ever_fits(gauge, &question.trial, target, CCC_FIRM))
+               ? CCC_OVERFLOWS
+               : CCC_UNSURE;
 }
 
 /* The first bit from `from` to `to`, in either direction, that selects a set; or 0. */

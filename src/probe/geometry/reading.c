@@ -60,7 +60,8 @@ static uint32_t *list_lap(const struct ccc_gauge *gauge, const struct ccc_trial 
     return next;
 }
 
-/* Loads the targets, reads the set and the padding a few times over, and times each target again. */
+/* Loads the targets, reads the set and the padding a few times over, and times each target again.
+ */
 static void read_reloads(const struct ccc_gauge *gauge, const struct ccc_trial *trial,
                          const uint32_t *targets, size_t count, double *cycles)
 {
@@ -72,7 +73,8 @@ static void read_reloads(const struct ccc_gauge *gauge, const struct ccc_trial *
     struct ccc_chase chase =
         ccc_lay_combs(prober, &(struct ccc_combs){timed, count + 1, gauge->teeth, gauge->shift, 1});
     uint32_t *lines = prober->offsets + chase.count, *end = lines;
-    /* In a single order, one miss in a full LRU set makes all the others miss, and be prefetched. */
+    /* In a single order, one miss in a full LRU set makes all the others miss, and be prefetched.
+     */
     size_t orders = trial->also_padded ? CCC_FEWEST_LAPS : 1;
 
     for (size_t i = 0; i < orders; i++)
@@ -84,8 +86,10 @@ static void read_reloads(const struct ccc_gauge *gauge, const struct ccc_trial *
     chase.segment_count = count + 1;
     chase.segment_loads = ccc_tooth_count(gauge->teeth);
 
-    double added_ps = fmax(gauge->miss - gauge->hit, gauge->miss / 3) * (double)chase.segment_loads * prober->cycle_ps;
-    size_t rings = (size_t)(pow(TICKS_PER_MISS * prober->rig->tick_ps / added_ps, 2) / CCC_LAPS) + 1;
+    double added_ps = fmax(gauge->miss - gauge->hit, gauge->miss / 3) *
+                      (double)chase.segment_loads * prober->cycle_ps;
+    size_t rings =
+        (size_t)(pow(TICKS_PER_MISS * prober->rig->tick_ps / added_ps, 2) / CCC_LAPS) + 1;
 
     chase.loads = rings * chase.count;
     prober->rig->chase(prober->rig, &chase);

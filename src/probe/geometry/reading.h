@@ -35,9 +35,9 @@ struct ccc_gauge {
 
     /* Cycles for each load. Until the controls have been timed, these are guesses. */
     double hit;
-    double least_hit; /* anything faster has stayed in the level above */
-    double miss;       /* in these sets */
-    double least_miss; /* in any so far */
+    double least_hit;             /* anything faster has stayed in the level above */
+    double miss;                  /* in these sets */
+    double least_miss;            /* in any so far */
     struct ccc_trial overflowing; /* the control for a miss... */
     uint32_t evicted;             /* ...and a target that it evicts */
 };

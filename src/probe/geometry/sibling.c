@@ -1,8 +1,8 @@
 /*
- * A core may hold ways of L1 back for an SMT sibling for as long as that runs, which can be seconds.
- * The share that is left has a sharp edge, but only some loads miss behind it. All of them miss from
- * a second step on, at the edge of the whole set. A lenient gauge finds that step, and a strict one
- * the first.
+ * A core may hold ways of L1 back for an SMT sibling for as long as that runs, which can be
+ * seconds. The share that is left has a sharp edge, but only some loads miss behind it. All of them
+ * miss from a second step on, at the edge of the whole set. A lenient gauge finds that step, and a
+ * strict one the first.
  */
 #include "probe/geometry/attempt.h"
 
@@ -27,14 +27,18 @@ const char *ccc_rule_out_sibling(struct ccc_attempt *attempt)
 
     if (!ccc_is_first_level(gauge))
         return NULL;
-    if (gauge->lenient) {
-        struct ccc_trial full = ccc_trial_of(gauge, attempt->congruent, ways - 1);
 
+    struct ccc_trial ring = ccc_trial_of(gauge, attempt->congruent, ways);
+    if (gauge->lenient) {
         gauge->lenient = false;
-        attempt->is_crowded = !ccc_ever_fits(gauge, &full, gauge->evicted, CCC_SURE);
+        ring.count--;
+        attempt->is_crowded = !ccc_ever_fits(gauge, &ring, gauge->evicted, CCC_SURE);
         return attempt->is_crowded ? "a full set never ran at hit speed, as beside an SMT sibling"
                                    : NULL;
     }
+    /* A few misses are also what stray lines cause in a set that is merely full. */
+    if (ccc_ever_fits(gauge, &ring, gauge->evicted, CCC_FIRM))
+        return "one more way was free at times, as beside an SMT sibling";
     /* Where a policy starts to miss as gently, half as many combs again do not all miss either. */
     if (ways >= FEWEST_LEFT && !all_miss(gauge, ways) && all_miss(gauge, ways + ways / 2))
         return "misses started gently and then rose at once, as beside an SMT sibling";

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-
-static enum ccc_verdict test_step(struct ccc_attempt *attempt, size_t count,
-                                  enum ccc_certainty certainty)
+static enum ccc_verdict test_step(struct ccc_attempt *attempt, size_t count, double certainty)
 {
     struct ccc_question question =
         ccc_question_of(&attempt->gauge, attempt->congruent, count, count - 1, certainty);
@@ -16,7 +14,8 @@ static enum ccc_verdict test_step(struct ccc_attempt *attempt, size_t count,
     return ccc_test(&attempt->gauge, &question, attempt->gauge.evicted);
 }
 
-/* Whether the rest fit without each comb in turn, the target too. One not needed is not congruent. */
+/* Whether the rest fit without each comb in turn, the target too. One not needed is not congruent.
+ */
 static bool are_all_needed(struct ccc_attempt *attempt, size_t count)
 {
     uint32_t combs[CCC_MAX_WAYS + 1] = {attempt->gauge.evicted};
@@ -33,20 +32,24 @@ static bool are_all_needed(struct ccc_attempt *attempt, size_t count)
 }
 
 /*
- * A slow policy needs more laps to evict, but a sibling that keeps a line in each set only needs
- * more time. So the laps that were too few are drawn out to last as long.
+ * A sibling that keeps a line in each set hides a way from all but the shortest trials. Where the
+ * step took longer, it must outlast a wait for calm. And a slow policy needs more laps, but a
+ * sibling only more time, so the laps that were too few are drawn out to last as long.
  */
-static bool is_evicted_by_time(struct ccc_attempt *attempt, size_t count)
+static bool is_helped_by_sibling(struct ccc_attempt *attempt, size_t count)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
     struct ccc_question question = ccc_question_of(gauge, attempt->congruent, count, 0, CCC_FIRM);
 
     if (ccc_is_first_level(gauge) || attempt->edge_laps == CCC_FEWEST_LAPS)
         return false;
+    question.trial.laps = attempt->edge_laps;
+    if (ccc_ever_fits(gauge, &question.trial, gauge->evicted, CCC_FIRM))
+        return true;
     question.at_edge = true;
-    question.trial.laps = attempt->edge_laps / CCC_EXPOSURE;
-    question.trial.idle_loads =
-        CCC_EXPOSURE * CCC_EXPOSURE * (count + gauge->padding_count) * ccc_tooth_count(gauge->teeth);
+    question.trial.laps /= CCC_EXPOSURE;
+    question.trial.idle_loads = CCC_EXPOSURE * CCC_EXPOSURE * (count + gauge->padding_count) *
+                                ccc_tooth_count(gauge->teeth);
     return ccc_test(gauge, &question, gauge->evicted) == CCC_OVERFLOWS;
 }
 
@@ -63,7 +66,7 @@ const char *ccc_find_ways(struct ccc_attempt *attempt)
         if (verdict == CCC_OVERFLOWS) {
             if (!are_all_needed(attempt, count))
                 return "a block that seemed congruent was not";
-            if (is_evicted_by_time(attempt, count))
+            if (is_helped_by_sibling(attempt, count))
                 return "something else kept lines in the sets, as an SMT sibling does";
             attempt->ways = count;
             return NULL;

@@ -56,6 +56,8 @@ static void sweep(struct ccc_hardware *hardware, const struct ccc_chase *chase)
             ccc_arch_stream(hardware->arena.start + chase->swept[i], SWEEP_STRIDE,
                             CCC_BLOCK / SWEEP_STRIDE, 1);
     }
+    for (double until = ccc_wall_ms() + chase->aged_ps / 1e9; ccc_wall_ms() < until;)
+        continue;
     /* The sweep emptied the TLB too, and page walks are not what is being timed. */
     for (size_t i = 0; i < chase->count; i++)
         (void)*(volatile char *)(hardware->arena.start + chase->offsets[i] / CCC_BLOCK * CCC_BLOCK);

@@ -1,11 +1,8 @@
-/* Reading plateaus and knees off a curve of latency against size. Points are in order of size. */
+/* Reading knees off a curve of latency against size. Points are in order of size. */
 #ifndef CCC_PROBE_SPEED_KNEE_H
 #define CCC_PROBE_SPEED_KNEE_H
 
 #include "model/machine.h"
-
-/* The latency of the first plateau that is clearly slower than `above_ps`, or 0. */
-double ccc_next_plateau(const struct ccc_point *points, size_t count, double above_ps);
 
 /* The latency at which a curve has left a plateau for the next one, which is 0 if unknown. */
 double ccc_knee_latency(double plateau_ps, double next_ps);

@@ -38,7 +38,8 @@ double ccc_l1_sample(struct ccc_prober *prober)
 double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth)
 {
     size_t count = bytes / CCC_BLOCK;
-    struct ccc_combs combs = {prober->blocks, count, teeth, ccc_random_shift(prober), CCC_INTERLEAVE};
+    struct ccc_combs combs = {prober->blocks, count, teeth, ccc_random_shift(prober),
+                              CCC_INTERLEAVE};
 
     if (!count || 2 * bytes > prober->rig->arena_size ||
         CCC_LAPS * count * ccc_tooth_count(teeth) > CCC_MAX_OFFSETS)
@@ -47,15 +48,34 @@ double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth
     return steady(prober, &combs, L2_CYCLES);
 }
 
-double ccc_swept_sample(struct ccc_prober *prober, uint32_t *blocks, size_t count)
+double ccc_swept_sample(struct ccc_prober *prober, size_t bytes, double aged_ps)
 {
-    size_t sampled = (count + OLDEST_PART - 1) / OLDEST_PART;
+    size_t count = bytes / CCC_BLOCK, sampled = (count + OLDEST_PART - 1) / OLDEST_PART;
 
-    ccc_shuffle(&prober->random, blocks, count);
-    struct ccc_chase chase = ccc_lay_scattered(
-        prober, blocks, sampled < SAMPLED_BLOCKS ? sampled : SAMPLED_BLOCKS, LINES_PER_SWEPT_BLOCK);
+    ccc_shuffle_blocks(prober, count);
+    struct ccc_chase chase = ccc_lay_scattered(prober, prober->blocks,
+                                               sampled < SAMPLED_BLOCKS ? sampled : SAMPLED_BLOCKS,
+                                               LINES_PER_SWEPT_BLOCK);
 
-    chase.swept = blocks;
+    chase.swept = prober->blocks;
+    chase.swept_count = count;
+    chase.aged_ps = aged_ps;
+    return prober->rig->chase(prober->rig, &chase);
+}
+
+/* The timed blocks are no part of the sweep, so no policy that resists thrashing keeps them. */
+double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes)
+{
+    size_t most = prober->rig->arena_size / CCC_BLOCK - SAMPLED_BLOCKS;
+    size_t count = bytes / CCC_BLOCK < most ? bytes / CCC_BLOCK : most;
+
+    ccc_shuffle_blocks(prober, count);
+    for (size_t i = count; i < count + SAMPLED_BLOCKS; i++)
+        prober->blocks[i] = (uint32_t)i * CCC_BLOCK;
+    struct ccc_chase chase =
+        ccc_lay_scattered(prober, prober->blocks + count, SAMPLED_BLOCKS, LINES_PER_SWEPT_BLOCK);
+
+    chase.swept = prober->blocks;
     chase.swept_count = count;
     return prober->rig->chase(prober->rig, &chase);
 }

@@ -10,8 +10,11 @@ double ccc_l1_sample(struct ccc_prober *prober);
 /* Steady laps over a comb in each block of a small working set; 0 if it is not small. */
 double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth);
 
-/* The oldest lines after all these blocks were read. Shuffles the blocks. */
-double ccc_swept_sample(struct ccc_prober *prober, uint32_t *blocks, size_t count);
+/* The oldest lines of a working set that was read, and then left alone for a while. */
+double ccc_swept_sample(struct ccc_prober *prober, size_t bytes, double aged_ps);
+
+/* A few lines, after this many other bytes were read, or all that the arena has. */
+double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes);
 
 /* Flushed lines, chased in that many rings side by side. The rig must be able to flush. */
 double ccc_memory_sample(struct ccc_prober *prober, size_t rings);

@@ -3,6 +3,7 @@ library_sources += files(
   'costs.c',
   'knee.c',
   'latency.c',
+  'memory.c',
   'loaded.c',
   'nodes.c',
   'overlap.c',
@@ -10,7 +11,6 @@ library_sources += files(
   'stream.c',
   'sweep.c',
   'thorough.c',
-  'tlb.c',
   'tlbs.c',
   'transfer.c',
 )

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "probe/speed/knee.h"
 #include "probe/speed/latency.h"
 
 /* Up to here a working set is chased whole; a larger one is swept and then sampled. */
@@ -12,8 +13,12 @@
 #define DENSE_TEETH 0xf80U
 #define SAMPLES 3
 #define FINE_SAMPLES 15
-/* A size that is fast at once needs no second opinion if it is dear, or only the edge matters. */
-#define DEAR_SAMPLES 2
+/* CPU time to find the end of a private level. */
+#define KNEE_BUDGET_MS 100.0
+/* A slow program takes a miss's time for each 64 B line, and no less than this. */
+#define SLOW_LINE_PS 24e3
+/* Outside thorough runs, the search for what a shared level keeps ends here. */
+#define LARGEST_QUICK ((size_t)16 << 20)
 
 /* The next of 1, 1.5, 2, 3 and so on, or of 1, 1.25, 1.5, 1.75, 2, in whole blocks. */
 static size_t next_size(size_t size, bool fine)
@@ -29,8 +34,7 @@ static double sample(struct ccc_prober *prober, size_t size)
 {
     if (size <= LARGEST_STEADY)
         return ccc_steady_sample(prober, size, DENSE_TEETH);
-    ccc_shuffle_blocks(prober, size / CCC_BLOCK);
-    return ccc_swept_sample(prober, prober->blocks, size / CCC_BLOCK);
+    return ccc_swept_sample(prober, size, 0);
 }
 
 static double latency_at(struct ccc_prober *prober, const struct ccc_sweep *sweep, size_t size)
@@ -38,14 +42,6 @@ static double latency_at(struct ccc_prober *prober, const struct ccc_sweep *swee
     double samples[FINE_SAMPLES];
     size_t count = 0;
 
-    if (sweep->edge_only || (size > LARGEST_CHEAP && !sweep->fine)) {
-        double best = INFINITY;
-
-        for (; count < (size > LARGEST_CHEAP ? DEAR_SAMPLES : SAMPLES) && best > sweep->stop_ps;
-             count++)
-            best = fmin(best, sample(prober, size));
-        return best;
-    }
     while (count < (sweep->fine && size <= LARGEST_CHEAP ? FINE_SAMPLES : SAMPLES))
         samples[count++] = sample(prober, size);
     return ccc_calm(samples, count);
@@ -66,4 +62,57 @@ void ccc_run_sweep(struct ccc_prober *prober, struct ccc_sweep *sweep)
         if (latency <= sweep->stop_ps)
             last_fast = size;
     }
+}
+
+static void set_effective_size(struct ccc_cache *cache, int64_t size, bool ended)
+{
+    cache->effective_size = ended ? size : CCC_UNKNOWN;
+    cache->effective_size_at_least = ended ? CCC_UNKNOWN : size;
+}
+
+void ccc_find_knee(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
+                   double memory_ps)
+{
+    struct ccc_sweep sweep = {
+        .from = above ? 2 * above : CCC_BLOCK,
+        .stop_ps = ccc_knee_latency((double)cache->speed.latency_ps, memory_ps),
+    };
+
+    ccc_allow(prober, KNEE_BUDGET_MS);
+    ccc_run_sweep(prober, &sweep);
+
+    int64_t knee = ccc_knee(sweep.points, sweep.count, sweep.stop_ps);
+    set_effective_size(cache, knee, !sweep.count || knee < sweep.points[sweep.count - 1].size);
+}
+
+/* The working set waits as long as a slow program would take to come round, while neighbours evict.
+ */
+static bool is_kept(struct ccc_prober *prober, size_t size, double latency_ps, double memory_ps)
+{
+    double aged_ps = (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS);
+    double knee_ps = ccc_knee_latency(latency_ps, memory_ps);
+
+    /* Neighbours come in bursts. Well short of memory's time, a slow sample may just have met one.
+     */
+    for (int i = 0; i < SAMPLES; i++) {
+        if (ccc_swept_sample(prober, size, aged_ps) <= knee_ps)
+            return true;
+    }
+    return false;
+}
+
+void ccc_find_share(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
+                    double memory_ps)
+{
+    size_t most = prober->rig->arena_size, size = CCC_BLOCK;
+    int64_t kept = CCC_UNKNOWN;
+
+    if (!prober->patient && most > LARGEST_QUICK)
+        most = LARGEST_QUICK;
+    while (size < 2 * above)
+        size *= 2;
+    for (; size <= most && is_kept(prober, size, (double)cache->speed.latency_ps, memory_ps);
+         size *= 2)
+        kept = (int64_t)size;
+    set_effective_size(cache, kept, size <= most);
 }

@@ -8,7 +8,6 @@
 struct ccc_sweep {
     size_t from;    /* the first size, in bytes */
     double stop_ps; /* ends once latency has stayed above this for a doubling of the size */
-    bool edge_only; /* latencies under stop_ps may be rough */
     bool fine;      /* more sizes and more samples */
 
     size_t count;
@@ -17,5 +16,15 @@ struct ccc_sweep {
 
 /* Also ends when the time allowed or the arena runs out. */
 void ccc_run_sweep(struct ccc_prober *prober, struct ccc_sweep *sweep);
+
+/*
+ * Both set the effective size of a cache whose latency is known. The level before it holds `above`
+ * bytes, and `memory_ps` is 0 if unknown. A knee is where the curve of a private level rises. A
+ * share is the largest power of two that a shared level keeps for a program that reuses it slowly.
+ */
+void ccc_find_knee(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
+                   double memory_ps);
+void ccc_find_share(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
+                    double memory_ps);
 
 #endif

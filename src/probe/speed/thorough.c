@@ -15,7 +15,6 @@
 #define NEAR_MEMORY 0.8
 /* ...and if the last level keeps little of it, even under a policy that resists thrashing. */
 #define BEYOND_CACHE 4
-#define PARALLELISM_SAMPLES 15
 
 static double memory_ps(const struct ccc_core *core)
 {
@@ -69,19 +68,4 @@ void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
     if (memory_ps(core) > 0 && end->size >= BEYOND_CACHE * cached &&
         (double)end->latency_ps >= NEAR_MEMORY * memory_ps(core))
         measure_speed(prober, &core->memory, (size_t)end->size);
-}
-
-/* By Little's law: how many misses are in flight is latency over the time between answers. */
-void ccc_measure_parallelism(struct ccc_prober *prober, struct ccc_core *core)
-{
-    double samples[PARALLELISM_SAMPLES], best = INFINITY;
-
-    if (memory_ps(core) <= 0)
-        return;
-    for (size_t rings = 2; rings <= CCC_MAX_RINGS; rings += rings < 16 ? 2 : 8) {
-        for (int i = 0; i < PARALLELISM_SAMPLES; i++)
-            samples[i] = ccc_memory_sample(prober, rings);
-        best = fmin(best, ccc_calm(samples, PARALLELISM_SAMPLES));
-    }
-    core->memory_parallelism = ccc_rounded(fmax(memory_ps(core) / best, 1));
 }

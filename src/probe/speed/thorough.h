@@ -6,8 +6,6 @@
 #include "probe/prober.h"
 
 void ccc_measure_curve(struct ccc_prober *prober, struct ccc_core *core);
-void ccc_measure_tlbs(struct ccc_prober *prober, struct ccc_core *core);
 void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core);
-void ccc_measure_parallelism(struct ccc_prober *prober, struct ccc_core *core);
 
 #endif

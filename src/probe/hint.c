@@ -1,0 +1,44 @@
+#include "probe/hint.h"
+
+/* Attempts that saw the declared geometry but no calm moment, before the declaration is left be. */
+#define CROWDED_ATTEMPTS 2
+
+static struct ccc_geometry geometry_of(const struct ccc_core *declared, int level)
+{
+    const struct ccc_cache *cache = declared ? ccc_core_data_cache(declared, level) : NULL;
+
+    return cache ? cache->geometry : CCC_NO_GEOMETRY;
+}
+
+bool ccc_hint_ends_search(const struct ccc_core *declared, const struct ccc_search *search)
+{
+    struct ccc_geometry hint = geometry_of(declared, search->level);
+
+    return search->crowded >= CROWDED_ATTEMPTS && ccc_geometry_equal(&hint, &search->seen);
+}
+
+size_t ccc_hinted_size(const struct ccc_core *declared, int level)
+{
+    int64_t size = geometry_of(declared, level).size;
+
+    return ccc_known(size) && (uint64_t)size < UINT32_MAX / 2 ? (size_t)size : 0;
+}
+
+void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *search,
+                  struct ccc_cache *cache)
+{
+    struct ccc_geometry hint = geometry_of(declared, cache->level);
+
+    cache->geometry = search->measured;
+    /* Lines that are always fetched in pairs can look like lines of twice the size. */
+    if (search->measured.line == 2 * hint.line && hint.line == search->above.line) {
+        cache->geometry = CCC_NO_GEOMETRY;
+        ccc_set_text(cache->reason, "lines seemed twice as long as declared, as a prefetcher of "
+                                    "pairs can make them");
+    } else if (!ccc_known(search->measured.size)) {
+        ccc_set_text(cache->reason, search->reason);
+    }
+    cache->doubted =
+        *cache->reason && ccc_geometry_any_known(&hint) &&
+        (!ccc_known(search->seen.size) || ccc_geometry_conflicts(&hint, &search->seen));
+}
