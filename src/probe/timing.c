@@ -48,11 +48,6 @@ static void time_l1i(struct run *run, struct ccc_core *core)
     ccc_time_l1i(&run->prober, run->request->declared, core);
 }
 
-static void confirm_streams(struct run *run, struct ccc_core *core)
-{
-    ccc_confirm_streams(&run->prober, core);
-}
-
 static void time_curve(struct run *run, struct ccc_core *core)
 {
     ccc_measure_curve(&run->prober, core);
@@ -101,7 +96,6 @@ static const struct step {
     {"TLBs", 0.1, time_tlbs, ALWAYS},
     {"overlap of misses", 0.1, time_overlap, ALWAYS},
     {"instruction cache", 0.1, time_l1i, ALWAYS},
-    {"streams", 0.1, confirm_streams, ALWAYS},
     {"latency curve", 0.1, time_curve, THOROUGH},
     {"bandwidth", 0.5, time_bandwidth, THOROUGH},
     {"memory under load", 0.65, time_loaded, ACROSS_CPUS},
@@ -124,6 +118,8 @@ static void take_step(struct run *run, const struct step *step, struct ccc_core 
 
     announce(run->request, step->name, step->done);
     step->time(run, core);
+    if (step->kind == ALWAYS)
+        ccc_confirm_streams(&run->prober, core);
     if (ccc_timer_expired(timer)) {
         *core = before;
         ccc_add_reason(core, step->name, "the deadline passed");

@@ -11,10 +11,10 @@
 /* CPU time to wait for calm. An idle core needs a few milliseconds. */
 #define BUDGET_MS 100.0
 /* Calm samples of each quantity, one from each round, so that a burst of noise spoils few. */
-#define KEPT 7
+#define KEPT 5
 /* Noise adds time, but the best sample is partly luck. */
 #define TYPICAL 0.2
-#define PRIVATE_TRIES 4
+#define WARMING_TRIES 4
 /* Within a run, the clock seldom falls further below its median. */
 #define SLOWEST_CLOCK 1.02
 /* A round is steady if its readings agree, but for the highest and the lowest fifth. */
@@ -114,14 +114,14 @@ static double time_once(struct costs *costs, int quantity)
     return ccc_stream_sample(prober, costs->core, quantity - L1_STREAMING + 1);
 }
 
-/* The outer streams empty L1 and L2, and any policy but LRU takes lines back slowly. */
+/* The outer streams empty the private caches, and any policy but LRU takes lines back slowly. */
 static double best_time(struct costs *costs, int quantity)
 {
-    bool private =
-        quantity == L2_LATENCY || quantity == L1_STREAMING || quantity == L1_STREAMING + 1;
+    bool needs_warming = quantity == CCC_SYSTEM_CALLS || quantity == L2_LATENCY ||
+                         quantity == L1_STREAMING || quantity == L1_STREAMING + 1;
     double best = time_once(costs, quantity);
 
-    for (int i = 1; private && i < PRIVATE_TRIES; i++)
+    for (int i = 1; needs_warming && i < WARMING_TRIES; i++)
         best = fmin(best, time_once(costs, quantity));
     return best;
 }

@@ -9,12 +9,14 @@
 /* CPU time, with waiting for calm. An idle core needs a tenth of it. */
 #define BUDGET_MS 40.0
 #define FEWEST_PAGES 4
+/* Four to a doubling, up to the most pages that a walk has. */
+#define MOST_POINTS 48
 /* Under any replacement, nearly every load misses a TLB at this many times its entries. */
 #define FAR_BEYOND 3
 /* A TLB holds the pages if under this share of the loads miss. Hashed sets never fill evenly. */
 #define MISSING_SHARE (1.0 / 3)
 /* Noise only adds time, so only "too slow" needs repeating. */
-#define TRIES 3
+#define TRIES 2
 /* Timed loads of a walk, which average over enough page-table lines. */
 #define WALK_LOADS 1024
 
@@ -60,14 +62,14 @@ static double sample_walk(struct ccc_prober *prober, const void *experiment)
                              count < WALK_LOADS ? count : WALK_LOADS);
 }
 
-static bool runs_within(struct ccc_prober *prober, const struct ccc_core *core,
-                        const struct level *level, const struct pages *pages, double limit_ps)
+static double best_time(struct ccc_prober *prober, const struct ccc_core *core,
+                        const struct level *level, const struct pages *pages, double enough_ps)
 {
-    for (int try = 0; try < TRIES; try++) {
-        if (ccc_calm_sample(prober, core, level->sample, pages) <= limit_ps)
-            return true;
-    }
-    return false;
+    double best_ps = INFINITY;
+
+    for (int try = 0; try < TRIES && best_ps > enough_ps; try++)
+        best_ps = fmin(best_ps, ccc_calm_sample(prober, core, level->sample, pages));
+    return best_ps;
 }
 
 /* The next of 4, 5, 6, 7, 8, 10, 12, 14, 16, 20 and so on. */
@@ -76,40 +78,35 @@ static size_t next_count(size_t count)
     return count + ((size_t)1 << (63 - __builtin_clzll(count))) / 4;
 }
 
-/* The most pages, from `count` up, whose loads stay within the limit. */
-static size_t most_within(struct ccc_prober *prober, const struct ccc_core *core,
-                          const struct level *level, struct pages pages, double limit_ps)
-{
-    size_t within = pages.count;
-
-    for (pages.count = 2 * within;
-         pages.count <= level->most_pages && runs_within(prober, core, level, &pages, limit_ps);
-         pages.count *= 2)
-        within = pages.count;
-    for (pages.count = next_count(within);
-         pages.count <= level->most_pages && runs_within(prober, core, level, &pages, limit_ps);
-         pages.count = next_count(pages.count))
-        within = pages.count;
-    return within;
-}
-
-/* Finds roughly where loads slow down, reads the cost far beyond, and then finds the exact edge. */
+/*
+ * Traces the time of a load to well past where it rises, and reads a miss's cost far beyond. The
+ * count only ever grows, since a TLB that is not LRU keeps the pages of a longer ring for a while.
+ */
 static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const struct level *level)
 {
     struct pages pages = {level->fewest_pages, (size_t)core->caches[0].geometry.line};
     double least_miss_ps = level->least_miss_cycles * (double)core->cycle_ps;
-    double hit_ps = ccc_calm_time(prober, core, level->sample, &pages);
-    size_t rough = most_within(prober, core, level, pages, hit_ps + least_miss_ps);
-    struct pages far = {FAR_BEYOND * rough, pages.line};
+    double hit_ps = ccc_calm_time(prober, core, level->sample, &pages), times[MOST_POINTS];
+    size_t points = 0, flat = pages.count, octave = flat;
 
-    far.count = far.count < level->most_pages ? far.count : level->most_pages;
-    if (2 * rough > far.count)
+    for (; pages.count < 2 * flat && pages.count <= level->most_pages && points < MOST_POINTS;
+         pages.count = next_count(pages.count)) {
+        times[points] = best_time(prober, core, level, &pages, hit_ps + least_miss_ps);
+        flat = times[points++] <= hit_ps + least_miss_ps ? pages.count : flat;
+    }
+    if (2 * flat > level->most_pages)
         return false;
 
-    double miss_ps = ccc_calm_time(prober, core, level->sample, &far) - hit_ps;
-    double limit_ps = hit_ps + MISSING_SHARE * miss_ps;
-    size_t entries = most_within(prober, core, level, pages, limit_ps);
+    /* From a power of two, so that an edge that wavers does not move the cost. */
+    while (octave < flat)
+        octave *= 2;
+    pages.count = FAR_BEYOND * octave < level->most_pages ? FAR_BEYOND * octave : level->most_pages;
 
+    double miss_ps = ccc_calm_time(prober, core, level->sample, &pages) - hit_ps;
+    size_t entries = level->fewest_pages;
+
+    for (size_t i = 0, count = entries; i < points; i++, count = next_count(count))
+        entries = times[i] <= hit_ps + MISSING_SHARE * miss_ps ? count : entries;
     if (!(miss_ps >= least_miss_ps) || ccc_out_of_time(prober))
         return false;
     core->tlbs[core->tlb_count] =
