@@ -29,6 +29,7 @@ enum ccc_kernel {
     CCC_STEADY_BRANCHES,
     CCC_RANDOM_BRANCHES, /* the same code, half of it mispredicted */
     CCC_TAKEN_BRANCHES,
+    CCC_CALLS,                /* each with its return */
     CCC_DEPENDENT_MULTIPLIES, /* of 64 bits */
     CCC_INDEPENDENT_MULTIPLIES,
     CCC_DEPENDENT_DIVIDES, /* 64 bits by 32 */
@@ -44,6 +45,7 @@ enum ccc_kernel {
     CCC_DEPENDENT_VECTOR_ADDS, /* of integers, 128 bits wide */
     CCC_INDEPENDENT_VECTOR_ADDS,
     CCC_INDEPENDENT_LOADS,
+    CCC_INDEPENDENT_FLOAT_LOADS,
     CCC_INDEPENDENT_STORES,
     CCC_INDEPENDENT_FLOAT_STORES,
     CCC_FORWARDED_STORES,       /* store, load through other registers, add */
@@ -62,6 +64,7 @@ ccc_arch_kernel ccc_arch_mixed_instructions;
 ccc_arch_kernel ccc_arch_steady_branches;
 ccc_arch_kernel ccc_arch_random_branches;
 ccc_arch_kernel ccc_arch_taken_branches;
+ccc_arch_kernel ccc_arch_calls;
 ccc_arch_kernel ccc_arch_dependent_multiplies;
 ccc_arch_kernel ccc_arch_independent_multiplies;
 ccc_arch_kernel ccc_arch_dependent_divides;
@@ -77,6 +80,7 @@ ccc_arch_kernel ccc_arch_independent_roots;
 ccc_arch_kernel ccc_arch_dependent_vector_adds;
 ccc_arch_kernel ccc_arch_independent_vector_adds;
 ccc_arch_kernel ccc_arch_independent_loads;
+ccc_arch_kernel ccc_arch_independent_float_loads;
 ccc_arch_kernel ccc_arch_independent_stores;
 ccc_arch_kernel ccc_arch_independent_float_stores;
 ccc_arch_kernel ccc_arch_forwarded_stores;

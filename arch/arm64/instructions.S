@@ -124,14 +124,17 @@ both_chains vector_adds, add
 function \name
     .p2align 6
 1:  .rept CCC_ARCH_ROUND / 8
-    .irp r, 2, 3, 4, 5, 6, 7, 8, 9
-    \instruction \kind\r, [x1, #16 * (\r - 2)]
+    .set at, 0
+    .irp r, 2, 3, 4, 5, 6, 7, 16, 17
+    \instruction \kind\r, [x1, #at]
+    .set at, at + 16
     .endr
     .endr
     repeat_while x0
     ret
 .endm
 accesses ccc_arch_independent_loads, ldr, x
+accesses ccc_arch_independent_float_loads, ldr, d
 accesses ccc_arch_independent_stores, str, x
 accesses ccc_arch_independent_float_stores, str, d
 
@@ -178,6 +181,23 @@ function ccc_arch_taken_branches
 2:
     .endr
     repeat_while x0
+    ret
+
+/* Four call sites, spaced as in ordinary code, since a fetch block holds few predicted branches. */
+function ccc_arch_calls
+    mov x3, x30
+    mov x2, #CCC_ARCH_ROUND / 4
+    mul x0, x0, x2
+    .p2align 6
+1:  .rept 4
+    .p2align 4
+    bl 2f
+    .endr
+    repeat_while x0
+    mov x30, x3
+    ret
+    .p2align 6
+2:  add x2, x0, #1
     ret
 
 function ccc_arch_steady_branches

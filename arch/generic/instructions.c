@@ -141,6 +141,16 @@ void ccc_arch_independent_loads(uint64_t rounds, uint64_t *scratch)
     }
 }
 
+/* A value that nothing computes with may go to an integer register instead. */
+void ccc_arch_independent_float_loads(uint64_t rounds, uint64_t *scratch)
+{
+    const volatile double *words = (double *)scratch + 8;
+
+    while (rounds--) {
+        TIMES_12(TIMES_2((void)words[0]; (void)words[2]; (void)words[4]; (void)words[6];))
+    }
+}
+
 void ccc_arch_independent_stores(uint64_t rounds, uint64_t *scratch)
 {
     volatile size_t *words = (size_t *)scratch;
@@ -202,6 +212,19 @@ void ccc_arch_taken_branches(uint64_t rounds, uint64_t *scratch)
     (void)scratch;
     for (size_t left = (size_t)rounds * CCC_ARCH_ROUND; left; left--)
         OPAQUE(left);
+}
+
+__attribute__((noinline)) static void return_at_once(void)
+{
+    __asm__ volatile("");
+}
+
+void ccc_arch_calls(uint64_t rounds, uint64_t *scratch)
+{
+    (void)scratch;
+    for (size_t left = (size_t)rounds * (CCC_ARCH_ROUND / 4); left; left--) {
+        TIMES_4(return_at_once();)
+    }
 }
 
 /* The statement in assembly keeps the branch from becoming a conditional move. */

@@ -131,6 +131,7 @@ function \name
     ret
 .endm
 accesses ccc_arch_independent_loads, mov at(%rsi), %rax
+accesses ccc_arch_independent_float_loads, movsd at(%rsi), %xmm0
 accesses ccc_arch_independent_stores, mov %rdi, at(%rsi)
 accesses ccc_arch_independent_float_stores, movsd %xmm0, at(%rsi)
 
@@ -176,6 +177,20 @@ function ccc_arch_taken_branches
 2:
     .endr
     repeat_while %rdi
+    ret
+
+/* Four call sites, spaced as in ordinary code, since a fetch block holds few predicted branches. */
+function ccc_arch_calls
+    imul $CCC_ARCH_ROUND / 4, %rdi
+    .p2align 6
+1:  .rept 4
+    .p2align 4
+    call 2f
+    .endr
+    repeat_while %rdi
+    ret
+    .p2align 6
+2:  lea 1(%rdi), %rax
     ret
 
 function ccc_arch_steady_branches

@@ -82,7 +82,8 @@ struct ccc_rig {
 
     /*
      * Per load, for dependent loads from these pages of a range apart from the arena, where every
-     * page maps the same memory. All are read once, and then the first `loads` are timed.
+     * page maps the same memory. With the TLB emptied, all are read once, and then the first
+     * `loads` are timed.
      */
     double (*walk)(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads);
 

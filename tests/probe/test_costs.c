@@ -36,16 +36,24 @@ static struct sim_pipeline_spec ordinary(enum sim_model model)
 static void expect_operations(const struct ccc_core *core)
 {
     static const double cycles[CCC_OPERATION_COUNT][2] = {
-        [CCC_INTEGER_MULTIPLY] = {3, 1}, [CCC_INTEGER_DIVIDE] = {18, 10},
-        [CCC_FLOAT_ADD] = {3, 0.5},      [CCC_FLOAT_MULTIPLY] = {4, 0.6},
-        [CCC_FLOAT_DIVIDE] = {13, 4},    [CCC_FLOAT_SQRT] = {20, 9},
-        [CCC_VECTOR_ADD] = {2, 0.33},    [CCC_LOAD] = {0, 0.4},
-        [CCC_STORE] = {5, 0.8},          [CCC_STACK_STORE] = {1, 0},
-        [CCC_FLOAT_STORE] = {8, 1.2},    [CCC_TAKEN_BRANCH] = {0, 1.5},
+        [CCC_INTEGER_MULTIPLY] = {3, 1},
+        [CCC_INTEGER_DIVIDE] = {18, 10},
+        [CCC_FLOAT_ADD] = {3, 0.5},
+        [CCC_FLOAT_MULTIPLY] = {4, 0.6},
+        [CCC_FLOAT_DIVIDE] = {13, 4},
+        [CCC_FLOAT_SQRT] = {20, 9},
+        [CCC_VECTOR_ADD] = {2, 0.33},
+        [CCC_LOAD] = {0, 0.4},
+        [CCC_STORE] = {5, 0.8},
+        [CCC_STACK_STORE] = {1, 0},
+        [CCC_FLOAT_STORE] = {8, 1.2},
+        [CCC_TAKEN_BRANCH] = {0, 1.5},
         [CCC_SYSTEM_CALL] = {300, 0},
+        [CCC_FLOAT_LOAD] = {0, 0.7},
+        [CCC_CALL] = {0, 4},
     };
 
-    for (int i = 0; i < CCC_OPERATION_COUNT; i++) {
+    for (int i = 0; i < CCC_CONFLICT_MISS; i++) {
         const int64_t measured[] = {core->operations[i].latency_ps,
                                     core->operations[i].throughput_ps};
 
@@ -63,6 +71,8 @@ static void expect_operations(const struct ccc_core *core)
 static void expect_right(const struct ccc_core *core, const struct sim_spec *spec)
 {
     expect_operations(core);
+    EXPECT_CYCLES(core, core->operations[CCC_CONFLICT_MISS].throughput_ps,
+                  spec->levels[1].cycles / SIM_OVERLAP, 0.6);
     cr_expect_eq(core->window, WINDOW, "window %d", (int)core->window);
     cr_expect_float_eq((double)core->memory_parallelism, SIM_OVERLAP, 1);
     cr_assert_eq(core->tlb_count, 2, "%s: %s", spec->name, core->reason);

@@ -16,6 +16,7 @@ static const double quiet_cycles[CCC_KERNEL_COUNT] = {
     [CCC_STEADY_BRANCHES] = 3,            [CCC_RANDOM_BRANCHES] = 3 + SIM_BRANCH_MISS_CYCLES / 2.0,
     [CCC_TAKEN_BRANCHES] = 1.5,           [CCC_MIXED_INSTRUCTIONS] = 1.0 / SIM_WIDTH,
     [CCC_ATOMIC_ADDS] = SIM_ATOMIC_CYCLES,
+    [CCC_CALLS] = 4,                      [CCC_INDEPENDENT_FLOAT_LOADS] = 0.7,
     [CCC_SYSTEM_CALLS] = 300,
 };
 /* clang-format on */

@@ -14,6 +14,8 @@
 #define SWEEP_STRIDE 64
 /* Laps that bring code in under any replacement policy, if it fits. */
 #define WARM_FETCH_LAPS 3
+/* Above the limits for x86 and arm64, which are 33 and 512. */
+#define LONG_RANGE_PAGES 1024
 /* The answer to everything after the deadline: a second, as if the thread had been stopped. */
 #define EXPIRED_PS 1e12
 
@@ -219,6 +221,21 @@ static double run_chase_apart(struct ccc_rig *rig, const struct ccc_chase *chase
     return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)chase->count;
 }
 
+/*
+ * Under random replacement, stale entries would outlast many laps. Linux empties the whole TLB
+ * rather than invalidate a long range page by page.
+ */
+static void empty_tlb(size_t page)
+{
+    struct ccc_arena range;
+
+    if (ccc_arena_map(&range, LONG_RANGE_PAGES * page, false)) {
+        (void)*(volatile char *)range.start;
+        (void)*(volatile char *)(range.start + range.size - 1);
+        ccc_arena_unmap(&range);
+    }
+}
+
 static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads)
 {
     struct ccc_hardware *hardware = hardware_of(rig);
@@ -229,6 +246,7 @@ static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count,
     if (!hardware->zeros.start && !ccc_arena_map(&hardware->zeros, CCC_WALK_PAGES * page, false))
         return 0;
     ccc_arena_back(&hardware->zeros, count * page);
+    empty_tlb(page);
 
     const volatile unsigned char *zeros = (unsigned char *)hardware->zeros.start;
 

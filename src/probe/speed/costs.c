@@ -37,11 +37,12 @@
 enum quantity {
     L1_LATENCY = CCC_KERNEL_COUNT,
     L2_LATENCY,
+    CONFLICT_MISSES,
     MEMORY_STREAMING,
     L1_STREAMING, /* and one more for each further level */
 };
 #define MOST_QUANTITIES (L1_STREAMING + CCC_MAX_LEVEL)
-#define NO_KERNEL (-1)
+#define UNTIMED (-1)
 
 struct sample {
     double time_ps;
@@ -67,7 +68,7 @@ static const struct {
     int dependent;
     int independent;
     bool with_add; /* each link of the dependent chain has an add too */
-} kernels_of[CCC_OPERATION_COUNT] = {
+} quantities_of[CCC_OPERATION_COUNT] = {
     [CCC_INTEGER_MULTIPLY] = {CCC_DEPENDENT_MULTIPLIES, CCC_INDEPENDENT_MULTIPLIES, false},
     [CCC_INTEGER_DIVIDE] = {CCC_DEPENDENT_DIVIDES, CCC_INDEPENDENT_DIVIDES, false},
     [CCC_FLOAT_ADD] = {CCC_DEPENDENT_FLOAT_ADDS, CCC_INDEPENDENT_FLOAT_ADDS, false},
@@ -76,12 +77,15 @@ static const struct {
     [CCC_FLOAT_DIVIDE] = {CCC_DEPENDENT_FLOAT_DIVIDES, CCC_INDEPENDENT_FLOAT_DIVIDES, false},
     [CCC_FLOAT_SQRT] = {CCC_DEPENDENT_ROOTS, CCC_INDEPENDENT_ROOTS, false},
     [CCC_VECTOR_ADD] = {CCC_DEPENDENT_VECTOR_ADDS, CCC_INDEPENDENT_VECTOR_ADDS, false},
-    [CCC_LOAD] = {NO_KERNEL, CCC_INDEPENDENT_LOADS, false},
+    [CCC_LOAD] = {UNTIMED, CCC_INDEPENDENT_LOADS, false},
     [CCC_STORE] = {CCC_FORWARDED_STORES, CCC_INDEPENDENT_STORES, true},
-    [CCC_STACK_STORE] = {CCC_FORWARDED_STACK_STORES, NO_KERNEL, true},
+    [CCC_STACK_STORE] = {CCC_FORWARDED_STACK_STORES, UNTIMED, true},
     [CCC_FLOAT_STORE] = {CCC_FORWARDED_FLOAT_STORES, CCC_INDEPENDENT_FLOAT_STORES, false},
-    [CCC_TAKEN_BRANCH] = {NO_KERNEL, CCC_TAKEN_BRANCHES, false},
-    [CCC_SYSTEM_CALL] = {CCC_SYSTEM_CALLS, NO_KERNEL, false},
+    [CCC_TAKEN_BRANCH] = {UNTIMED, CCC_TAKEN_BRANCHES, false},
+    [CCC_SYSTEM_CALL] = {CCC_SYSTEM_CALLS, UNTIMED, false},
+    [CCC_FLOAT_LOAD] = {UNTIMED, CCC_INDEPENDENT_FLOAT_LOADS, false},
+    [CCC_CALL] = {UNTIMED, CCC_CALLS, false},
+    [CCC_CONFLICT_MISS] = {UNTIMED, CONFLICT_MISSES, false},
 };
 
 /* The sample before tells how many operations fill this one. */
@@ -109,6 +113,8 @@ static double time_once(struct costs *costs, int quantity)
         return ccc_l1_sample(prober);
     if (quantity == L2_LATENCY)
         return ccc_steady_sample(prober, ccc_working_set(prober, costs->core, 2), CCC_SPARSE_TEETH);
+    if (quantity == CONFLICT_MISSES)
+        return ccc_conflict_sample(prober, costs->core);
     if (quantity == MEMORY_STREAMING)
         return ccc_memory_stream_sample(prober, costs->core);
     return ccc_stream_sample(prober, costs->core, quantity - L1_STREAMING + 1);
@@ -302,18 +308,18 @@ static double cycles_per_add(const struct costs *costs)
 static void report_operations(const double *ps, double add_ps, struct ccc_core *core)
 {
     for (int operation = 0; operation < CCC_OPERATION_COUNT; operation++) {
-        int dependent = kernels_of[operation].dependent;
-        int independent = kernels_of[operation].independent;
+        int dependent = quantities_of[operation].dependent;
+        int independent = quantities_of[operation].independent;
         struct ccc_cost *cost = &core->operations[operation];
 
-        if (dependent != NO_KERNEL) {
-            double chain_ps = kernels_of[operation].with_add
+        if (dependent != UNTIMED) {
+            double chain_ps = quantities_of[operation].with_add
                                   ? add_ps * (nearly_whole(ps[dependent] / add_ps) - 1)
                                   : ps[dependent];
 
             cost->latency_ps = ccc_rounded(fmax(chain_ps, 1));
         }
-        if (independent != NO_KERNEL)
+        if (independent != UNTIMED)
             cost->throughput_ps = ccc_rounded(ps[independent]);
     }
 }

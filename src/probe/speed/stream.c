@@ -7,6 +7,8 @@
 #define LEAST_WIDE ((size_t)128 << 10)
 /* Long enough for a prefetcher to reach its pace. */
 #define MEMORY_STREAM ((size_t)512 << 10)
+/* A set keeps few of this many times its lines, and the first TLB still holds their pages. */
+#define OVERFILL 4
 /* Two calm samples of a stream differ by less than this. */
 #define SAME 0.08
 #define MOST_TRIES 16
@@ -64,6 +66,24 @@ double ccc_memory_stream_sample(struct ccc_prober *prober, const struct ccc_core
         .bytes = MEMORY_STREAM, .stride = line_of(core, CCC_MAX_LEVEL), .flushed = true};
 
     return prober->rig->can_flush && cold.stride ? prober->rig->stream(prober->rig, &cold) : 0;
+}
+
+double ccc_conflict_sample(struct ccc_prober *prober, const struct ccc_core *core)
+{
+    const struct ccc_geometry *l1 = &core->caches[0].geometry;
+
+    if (!ccc_known(l1->size) || !ccc_known(l1->ways) || !ccc_core_data_cache(core, 2))
+        return 0;
+
+    /* Lines a page apart fill a set of each colour, however the pages lie. */
+    size_t way = (size_t)(l1->size / l1->ways);
+    struct ccc_stream stream = {.stride =
+                                    way < prober->rig->page_size ? way : prober->rig->page_size};
+    size_t lines = (OVERFILL * (size_t)l1->size / stream.stride + 7) / 8 * 8;
+
+    stream.bytes = lines * stream.stride;
+    stream.laps = ccc_sample_size(prober, 2) / lines + 1;
+    return prober->rig->stream(prober->rig, &stream);
 }
 
 /* Level 0 is memory. */

@@ -11,6 +11,9 @@ size_t ccc_working_set(const struct ccc_prober *prober, const struct ccc_core *c
 double ccc_stream_sample(struct ccc_prober *prober, const struct ccc_core *core, int level);
 double ccc_memory_stream_sample(struct ccc_prober *prober, const struct ccc_core *core);
 
+/* Lines that all fall in one set of L1, and hit L2. */
+double ccc_conflict_sample(struct ccc_prober *prober, const struct ccc_core *core);
+
 /*
  * Neighbours slow the shared levels for milliseconds on end. This times their streams again, some
  * time after ccc_measure_costs(), until the best time has been seen twice.

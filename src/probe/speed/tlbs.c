@@ -16,7 +16,7 @@
 /* A TLB holds the pages if under this share of the loads miss. Hashed sets never fill evenly. */
 #define MISSING_SHARE (1.0 / 3)
 /* Noise only adds time, so only "too slow" needs repeating. */
-#define TRIES 2
+#define TRIES 3
 /* Timed loads of a walk, which average over enough page-table lines. */
 #define WALK_LOADS 1024
 
@@ -78,10 +78,7 @@ static size_t next_count(size_t count)
     return count + ((size_t)1 << (63 - __builtin_clzll(count))) / 4;
 }
 
-/*
- * Traces the time of a load to well past where it rises, and reads a miss's cost far beyond. The
- * count only ever grows, since a TLB that is not LRU keeps the pages of a longer ring for a while.
- */
+/* Traces the time of a load to well past where it rises, and reads a miss's cost far beyond. */
 static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const struct level *level)
 {
     struct pages pages = {level->fewest_pages, (size_t)core->caches[0].geometry.line};
