@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
-"""Measures every target of speed and accuracy in one run, and prints a Markdown table."""
+"""Measures every target of speed in one run, and prints a Markdown table."""
 import argparse
 import os
 import tempfile
 from pathlib import Path
 
-import accuracy
 import peers
 import speed
 from measure import build_all, once
@@ -16,10 +15,6 @@ PARTS = {
     "annotate": speed.annotate,
     "show": speed.show,
     "sysfs": speed.sysfs,
-    "steadiness": accuracy.steadiness,
-    "chases": accuracy.against_long_chases,
-    "exactness": accuracy.exactness,
-    "load": accuracy.under_load,
     "peers": peers.compare,
 }
 

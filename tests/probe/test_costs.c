@@ -71,8 +71,9 @@ static void expect_operations(const struct ccc_core *core)
 static void expect_right(const struct ccc_core *core, const struct sim_spec *spec)
 {
     expect_operations(core);
+    /* The simulator does not hide the TLB's misses behind those of L1. */
     EXPECT_CYCLES(core, core->operations[CCC_CONFLICT_MISS].throughput_ps,
-                  spec->levels[1].cycles / SIM_OVERLAP, 0.6);
+                  (spec->levels[1].cycles + spec->tlbs[0].miss_cycles) / SIM_OVERLAP, 0.4);
     cr_expect_eq(core->window, WINDOW, "window %d", (int)core->window);
     cr_expect_float_eq((double)core->memory_parallelism, SIM_OVERLAP, 1);
     cr_assert_eq(core->tlb_count, 2, "%s: %s", spec->name, core->reason);

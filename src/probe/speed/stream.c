@@ -7,8 +7,8 @@
 #define LEAST_WIDE ((size_t)128 << 10)
 /* Long enough for a prefetcher to reach its pace. */
 #define MEMORY_STREAM ((size_t)512 << 10)
-/* A set keeps few of this many times its lines, and the first TLB still holds their pages. */
-#define OVERFILL 4
+/* In a shorter ring, a load would find its line already on the way from the lap before. */
+#define CONFLICTING_LINES 128
 /* Two calm samples of a stream differ by less than this. */
 #define SAME 0.08
 #define MOST_TRIES 16
@@ -37,16 +37,18 @@ size_t ccc_working_set(const struct ccc_prober *prober, const struct ccc_core *c
     return bytes <= prober->rig->arena_size / 2 ? bytes / CCC_BLOCK * CCC_BLOCK : 0;
 }
 
-/* The line of this level or the nearest one above that has a known line, or 0. */
+/* The line of this level, or else of the nearest one above, or else below; 0 if none is known. */
 static uint32_t line_of(const struct ccc_core *core, int level)
 {
-    for (; level > 0; level--) {
-        const struct ccc_cache *cache = ccc_core_data_cache(core, level);
+    uint32_t line = 0;
 
-        if (cache && ccc_known(cache->geometry.line))
-            return (uint32_t)cache->geometry.line;
+    for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
+         cache++) {
+        if (cache->type != CCC_INSTRUCTION && ccc_known(cache->geometry.line) &&
+            (!line || cache->level <= level))
+            line = (uint32_t)cache->geometry.line;
     }
-    return 0;
+    return line;
 }
 
 double ccc_stream_sample(struct ccc_prober *prober, const struct ccc_core *core, int level)
@@ -71,16 +73,22 @@ double ccc_memory_stream_sample(struct ccc_prober *prober, const struct ccc_core
 double ccc_conflict_sample(struct ccc_prober *prober, const struct ccc_core *core)
 {
     const struct ccc_geometry *l1 = &core->caches[0].geometry;
+    const struct ccc_cache *l2 = ccc_core_data_cache(core, 2);
 
-    if (!ccc_known(l1->size) || !ccc_known(l1->ways) || !ccc_core_data_cache(core, 2))
+    if (!ccc_known(l1->size) || !ccc_known(l1->ways) || !l2)
         return 0;
 
     /* Lines a page apart fill a set of each colour, however the pages lie. */
     size_t way = (size_t)(l1->size / l1->ways);
     struct ccc_stream stream = {.stride =
                                     way < prober->rig->page_size ? way : prober->rig->page_size};
-    size_t lines = (OVERFILL * (size_t)l1->size / stream.stride + 7) / 8 * 8;
+    /* Lines at one offset use only a share of L2's sets too, and must fit those. */
+    size_t room = capacity(l2) / stream.stride / 2;
+    size_t lines = (room < CONFLICTING_LINES ? room : CONFLICTING_LINES) / 8 * 8;
 
+    if (lines * stream.stride < 2 * (size_t)l1->size ||
+        lines * stream.stride > prober->rig->arena_size)
+        return 0;
     stream.bytes = lines * stream.stride;
     stream.laps = ccc_sample_size(prober, 2) / lines + 1;
     return prober->rig->stream(prober->rig, &stream);
