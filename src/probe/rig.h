@@ -17,8 +17,9 @@
 /* The most rings that one chase follows side by side. */
 #define CCC_MAX_RINGS 64
 
-/* Pages that a walk can visit: three times the largest TLB known. */
+/* Pages that a walk can visit: three times the largest TLB known. It times this many of them. */
 #define CCC_WALK_PAGES 12288
+#define CCC_WALK_LOADS 1024
 
 /* Dependent loads round a ring of distinct, 8-byte aligned offsets. */
 struct ccc_chase {
@@ -81,11 +82,11 @@ struct ccc_rig {
     double (*chase_apart)(struct ccc_rig *rig, const struct ccc_chase *chase, size_t filler);
 
     /*
-     * Per load, for dependent loads from these pages of a range apart from the arena, where every
-     * page maps the same memory. With the TLB emptied, all are read once, and then the first
-     * `loads` are timed.
+     * Per load, for dependent loads from the first of these pages, in a range apart from the arena
+     * where every page maps the same memory. The TLB starts empty, and if `warm`, all are read
+     * first.
      */
-    double (*walk)(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads);
+    double (*walk)(struct ccc_rig *rig, const uint32_t *pages, size_t count, bool warm);
 
     /* Per entry, for warm laps over these offsets into the slots that arch/fetch.h describes. */
     double (*fetch)(struct ccc_rig *rig, const uint32_t *entries, size_t count, size_t laps);

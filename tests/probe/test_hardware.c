@@ -53,7 +53,7 @@ Test(rig, every_pattern_takes_a_positive_time)
         cr_expect_gt(rig->stream(rig, &(struct ccc_stream){(enum ccc_motion)motion, rig->arena_size,
                                                            256, rig->can_flush, 1}),
                      0);
-    cr_expect_gt(rig->walk(rig, (uint32_t[]){2, 0, 1}, 3, 3), 0);
+    cr_expect_gt(rig->walk(rig, (uint32_t[]){2, 0, 1}, 3, true), 0);
     if (rig->code_size)
         cr_expect_gt(rig->fetch(rig, (uint32_t[]){0, (uint32_t)rig->code_size - 16}, 2, 3), 0);
     if (rig->can_flush)

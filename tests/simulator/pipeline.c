@@ -65,21 +65,27 @@ static double run_chase_apart(struct ccc_rig *rig, const struct ccc_chase *chase
 
 /* A walk has more pages than the first TLB holds. A running sibling's pages take half of the last.
  */
-static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads)
+static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, bool warm)
 {
     struct sim_pipeline *pipeline = pipeline_of(rig);
     const struct sim_spec *spec = pipeline->spec.data;
     bool shared = sim_rig_sibling_runs(pipeline->data);
+    size_t loads = count < CCC_WALK_LOADS ? count : CCC_WALK_LOADS;
     double cycles = (double)loads * (spec->levels[0].cycles + spec->tlbs[0].miss_cycles);
+    const struct sim_tlb_spec *last = &spec->tlbs[spec->tlbs[1].entries ? 1 : 0];
+    struct sim_cache tlb;
 
-    for (size_t i = 0; i < count + loads; i++) {
+    sim_cache_open(
+        &tlb, &(struct sim_cache_spec){.size = last->entries, .ways = last->ways, .line = 1}, 1);
+    for (size_t i = warm ? 0 : count; i < count + loads; i++) {
         if (shared)
-            sim_cache_intrude(&pipeline->tlb, pages[i % count]);
-        if (!sim_cache_hit(&pipeline->tlb, pages[i % count])) {
-            sim_cache_fill(&pipeline->tlb, pages[i % count]);
+            sim_cache_intrude(&tlb, pages[i % count]);
+        if (!sim_cache_hit(&tlb, pages[i % count])) {
+            sim_cache_fill(&tlb, pages[i % count]);
             cycles += i < count ? 0 : spec->tlbs[1].miss_cycles;
         }
     }
+    sim_cache_close(&tlb);
     return sim_rig_pass(pipeline->data, cycles) / (double)loads;
 }
 
@@ -113,7 +119,6 @@ static void describe(const struct sim_spec *spec, struct ccc_core *core)
 void sim_pipeline_open(struct sim_pipeline *pipeline, const struct sim_pipeline_spec *spec,
                        uint64_t seed)
 {
-    const struct sim_tlb_spec *last = &spec->data->tlbs[spec->data->tlbs[1].entries ? 1 : 0];
     struct ccc_rig *rig = &pipeline->rig;
 
     pipeline->spec = *spec;
@@ -128,9 +133,6 @@ void sim_pipeline_open(struct sim_pipeline *pipeline, const struct sim_pipeline_
     rig->fetch = run_fetch;
     rig->rest = rest;
     rig->spent_ms = spent_ms;
-    sim_cache_open(&pipeline->tlb,
-                   &(struct sim_cache_spec){.size = last->entries, .ways = last->ways, .line = 1},
-                   seed);
     if (spec->front)
         sim_front_open(&pipeline->front, spec->front, seed);
     if (!ccc_prober_open(&pipeline->prober, rig, seed))
@@ -144,6 +146,5 @@ void sim_pipeline_close(struct sim_pipeline *pipeline)
     ccc_prober_close(&pipeline->prober);
     if (pipeline->spec.front)
         sim_front_close(&pipeline->front);
-    sim_cache_close(&pipeline->tlb);
     sim_rig_close(pipeline->data);
 }

@@ -21,7 +21,6 @@ struct sim_pipeline {
     struct ccc_rig *data;
     struct sim_pipeline_spec spec;
     struct sim_front front;
-    struct sim_cache tlb; /* the last level */
     struct ccc_prober prober;
     struct ccc_core core;
 };

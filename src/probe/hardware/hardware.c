@@ -221,10 +221,7 @@ static double run_chase_apart(struct ccc_rig *rig, const struct ccc_chase *chase
     return elapsed_ps(hardware, start, ccc_arch_ticks()) / (double)chase->count;
 }
 
-/*
- * Under random replacement, stale entries would outlast many laps. Linux empties the whole TLB
- * rather than invalidate a long range page by page.
- */
+/* Linux empties the whole TLB rather than invalidate a long range page by page. */
 static void empty_tlb(size_t page)
 {
     struct ccc_arena range;
@@ -236,10 +233,10 @@ static void empty_tlb(size_t page)
     }
 }
 
-static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, size_t loads)
+static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count, bool warm)
 {
     struct ccc_hardware *hardware = hardware_of(rig);
-    size_t page = rig->page_size, zero = 0;
+    size_t page = rig->page_size, zero = 0, loads = count < CCC_WALK_LOADS ? count : CCC_WALK_LOADS;
 
     if (ccc_timer_expired(&hardware->timer))
         return EXPIRED_PS;
@@ -250,7 +247,7 @@ static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count,
 
     const volatile unsigned char *zeros = (unsigned char *)hardware->zeros.start;
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; warm && i < count; i++)
         (void)zeros[pages[i] * page];
     uint64_t start = ccc_arch_ticks();
     for (size_t i = 0; i < loads; i++)

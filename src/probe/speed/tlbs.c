@@ -9,28 +9,22 @@
 /* CPU time, with waiting for calm. An idle core needs a tenth of it. */
 #define BUDGET_MS 40.0
 #define FEWEST_PAGES 4
-/* Four to a doubling, up to the most pages that a walk has. */
-#define MOST_POINTS 48
 /* Under any replacement, nearly every load misses a TLB at this many times its entries. */
 #define FAR_BEYOND 3
 /* A TLB holds the pages if under this share of the loads miss. Hashed sets never fill evenly. */
 #define MISSING_SHARE (1.0 / 3)
 /* Noise only adds time, so only "too slow" needs repeating. */
 #define TRIES 3
-/* Timed loads of a walk, which average over enough page-table lines. */
-#define WALK_LOADS 1024
-
-/* One level's experiment. */
-struct level {
-    ccc_sampler *sample;
-    size_t fewest_pages; /* these all hit */
-    size_t most_pages;
-    double least_miss_cycles;
-};
+/* A miss in the first level adds at least this, and a page walk at least this. */
+#define LEAST_MISS_CYCLES 1.5
+#define LEAST_WALK_CYCLES 8
 
 struct pages {
+    ccc_sampler *sample;
     size_t count;
-    size_t line;
+    size_t most;
+    size_t line; /* of L1, for the arena */
+    bool cold;   /* for a walk */
 };
 
 /* One line of each page, spread evenly over L1's sets so that all hit it. */
@@ -53,23 +47,27 @@ static double sample_arena(struct ccc_prober *prober, const void *experiment)
 /* Pages that all map one line cost no memory, and meet no cache miss however many they are. */
 static double sample_walk(struct ccc_prober *prober, const void *experiment)
 {
-    size_t count = ((const struct pages *)experiment)->count;
+    const struct pages *pages = experiment;
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < pages->count; i++)
         prober->offsets[i] = i;
-    ccc_shuffle(&prober->random, prober->offsets, count);
-    return prober->rig->walk(prober->rig, prober->offsets, count,
-                             count < WALK_LOADS ? count : WALK_LOADS);
+    ccc_shuffle(&prober->random, prober->offsets, pages->count);
+    return prober->rig->walk(prober->rig, prober->offsets, pages->count, !pages->cold);
 }
 
-static double best_time(struct ccc_prober *prober, const struct ccc_core *core,
-                        const struct level *level, const struct pages *pages, double enough_ps)
+static double time_of(struct ccc_prober *prober, const struct ccc_core *core, struct pages pages)
 {
-    double best_ps = INFINITY;
+    return ccc_calm_time(prober, core, pages.sample, &pages);
+}
 
-    for (int try = 0; try < TRIES && best_ps > enough_ps; try++)
-        best_ps = fmin(best_ps, ccc_calm_sample(prober, core, level->sample, pages));
-    return best_ps;
+static bool runs_within(struct ccc_prober *prober, const struct ccc_core *core,
+                        const struct pages *pages, double limit_ps)
+{
+    for (int try = 0; try < TRIES; try++) {
+        if (ccc_calm_sample(prober, core, pages->sample, pages) <= limit_ps)
+            return true;
+    }
+    return false;
 }
 
 /* The next of 4, 5, 6, 7, 8, 10, 12, 14, 16, 20 and so on. */
@@ -78,33 +76,29 @@ static size_t next_count(size_t count)
     return count + ((size_t)1 << (63 - __builtin_clzll(count))) / 4;
 }
 
-/* Traces the time of a load to well past where it rises, and reads a miss's cost far beyond. */
-static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const struct level *level)
+/* The most pages, from these on, whose loads stay within the limit; 0 if two counts never fail. */
+static size_t most_within(struct ccc_prober *prober, const struct ccc_core *core,
+                          struct pages pages, double limit_ps)
 {
-    struct pages pages = {level->fewest_pages, (size_t)core->caches[0].geometry.line};
-    double least_miss_ps = level->least_miss_cycles * (double)core->cycle_ps;
-    double hit_ps = ccc_calm_time(prober, core, level->sample, &pages), times[MOST_POINTS];
-    size_t points = 0, flat = pages.count, octave = flat;
+    size_t within = pages.count;
 
-    for (; pages.count < 2 * flat && pages.count <= level->most_pages && points < MOST_POINTS;
-         pages.count = next_count(pages.count)) {
-        times[points] = best_time(prober, core, level, &pages, hit_ps + least_miss_ps);
-        flat = times[points++] <= hit_ps + least_miss_ps ? pages.count : flat;
+    for (int slow = 0; slow < 2;) {
+        pages.count = next_count(pages.count);
+        if (pages.count > pages.most)
+            return 0;
+        slow = runs_within(prober, core, &pages, limit_ps) ? 0 : slow + 1;
+        within = slow ? within : pages.count;
     }
-    if (2 * flat > level->most_pages)
-        return false;
+    return within;
+}
 
-    /* From a power of two, so that an edge that wavers does not move the cost. */
-    while (octave < flat)
-        octave *= 2;
-    pages.count = FAR_BEYOND * octave < level->most_pages ? FAR_BEYOND * octave : level->most_pages;
+/* Finds the edge at which a miss's cost starts to show, from pages that all hit. */
+static bool add_level(struct ccc_prober *prober, struct ccc_core *core, struct pages pages,
+                      double hit_ps, double miss_ps)
+{
+    size_t entries = most_within(prober, core, pages, hit_ps + MISSING_SHARE * miss_ps);
 
-    double miss_ps = ccc_calm_time(prober, core, level->sample, &pages) - hit_ps;
-    size_t entries = level->fewest_pages;
-
-    for (size_t i = 0, count = entries; i < points; i++, count = next_count(count))
-        entries = times[i] <= hit_ps + MISSING_SHARE * miss_ps ? count : entries;
-    if (!(miss_ps >= least_miss_ps) || ccc_out_of_time(prober))
+    if (!entries || ccc_out_of_time(prober))
         return false;
     core->tlbs[core->tlb_count] =
         (struct ccc_tlb){(int64_t)core->tlb_count + 1, (int64_t)entries,
@@ -113,29 +107,52 @@ static bool add_level(struct ccc_prober *prober, struct ccc_core *core, const st
     return true;
 }
 
-void ccc_time_tlbs(struct ccc_prober *prober, struct ccc_core *core)
+/* The cost of a miss is read far beyond the count at which loads start to slow. */
+static bool add_first_level(struct ccc_prober *prober, struct ccc_core *core)
 {
     const struct ccc_geometry *l1 = &core->caches[0].geometry;
-
-    if (!ccc_known(l1->size) || !ccc_known(l1->line)) {
-        ccc_add_reason(core, "TLBs", "need the geometry of L1");
-        return;
-    }
-
     /* Half of L1's lines, since pages of random colour do not fill its sets evenly. */
     size_t lines = (size_t)(l1->size / l1->line) / 2;
     size_t arena_pages = prober->rig->arena_size / prober->rig->page_size;
-    struct level first = {sample_arena, FEWEST_PAGES, lines < arena_pages ? lines : arena_pages,
-                          1.5};
+    struct pages pages = {sample_arena, FEWEST_PAGES, lines < arena_pages ? lines : arena_pages,
+                          (size_t)l1->line, false};
+    double hit_ps = time_of(prober, core, pages);
+    double least_ps = LEAST_MISS_CYCLES * (double)core->cycle_ps;
 
-    ccc_allow(prober, BUDGET_MS);
-    if (add_level(prober, core, &first)) {
-        struct level second = {sample_walk, FEWEST_PAGES, CCC_WALK_PAGES, 8};
+    pages.count = most_within(prober, core, pages, hit_ps + least_ps);
+    if (!pages.count || 2 * pages.count > pages.most)
+        return false;
 
-        while (second.fewest_pages < FAR_BEYOND * (size_t)core->tlbs[0].entries)
-            second.fewest_pages *= 2;
-        add_level(prober, core, &second);
+    struct pages far = pages;
+    far.count = FAR_BEYOND * pages.count < pages.most ? FAR_BEYOND * pages.count : pages.most;
+
+    double miss_ps = time_of(prober, core, far) - hit_ps;
+    return miss_ps >= least_ps && add_level(prober, core, pages, hit_ps, miss_ps);
+}
+
+/* Every load of a cold walk misses, so its cost needs no more pages than the TLB has entries. */
+static void add_second_level(struct ccc_prober *prober, struct ccc_core *core)
+{
+    struct pages pages = {.sample = sample_walk, .count = FEWEST_PAGES, .most = CCC_WALK_PAGES};
+    struct pages cold = {.sample = sample_walk, .count = CCC_WALK_LOADS, .cold = true};
+
+    while (pages.count < FAR_BEYOND * (size_t)core->tlbs[0].entries)
+        pages.count = next_count(pages.count);
+
+    double hit_ps = time_of(prober, core, pages), miss_ps = time_of(prober, core, cold) - hit_ps;
+    if (miss_ps >= LEAST_WALK_CYCLES * (double)core->cycle_ps)
+        add_level(prober, core, pages, hit_ps, miss_ps);
+}
+
+void ccc_time_tlbs(struct ccc_prober *prober, struct ccc_core *core)
+{
+    if (!ccc_known(core->caches[0].geometry.size) || !ccc_known(core->caches[0].geometry.line)) {
+        ccc_add_reason(core, "TLBs", "need the geometry of L1");
+        return;
     }
+    ccc_allow(prober, BUDGET_MS);
+    if (add_first_level(prober, core))
+        add_second_level(prober, core);
     if (ccc_out_of_time(prober))
         ccc_add_disturbance(core, "TLBs");
     else if (core->tlb_count < 2)
