@@ -62,3 +62,8 @@ class Live(Case):
         core, = self.json("show", "thorough.xml")["cores"]
         self.assertIn("read_mb_per_s", core["caches"][0])
         self.assertEqual(core["curve"][0]["size"], 4096)
+        reason = str(core.get("unknown"))
+        if "memory under load" not in reason:
+            self.assertEqual(core["loaded"]["cpus"], len(os.sched_getaffinity(0)))
+        if "NUMA nodes" not in reason:
+            self.assertIn("latency_ps", core["numa"][0])

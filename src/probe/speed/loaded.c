@@ -49,6 +49,7 @@ struct worker {
 /* The first worker is the calling thread. */
 struct team {
     struct ccc_arch_kernels kernels;
+    pthread_mutex_t gate; /* held while workers start, so that none keeps their creator waiting */
     _Atomic enum task task;
     size_t count;
     struct worker *workers;
@@ -75,6 +76,8 @@ static void *work(void *context)
 {
     struct worker *worker = context;
 
+    pthread_mutex_lock(&worker->team->gate);
+    pthread_mutex_unlock(&worker->team->gate);
     get_ready(worker);
     for (enum task task; (task = worker->team->task) != STOP;) {
         if (task == WAIT)
@@ -82,6 +85,7 @@ static void *work(void *context)
         else
             move_piece(worker, task);
     }
+    ccc_arena_unmap(&worker->buffer);
     return NULL;
 }
 
@@ -140,13 +144,15 @@ static bool add_worker(struct team *team, int cpu, size_t buffer_size)
 static bool gather(struct team *team, const struct ccc_cpuset *cpus, size_t buffer_size)
 {
     int own = sched_getcpu();
+    bool complete = ccc_cpuset_has(cpus, own) && add_worker(team, own, buffer_size);
 
-    if (!ccc_cpuset_has(cpus, own) || !add_worker(team, own, buffer_size))
+    pthread_mutex_lock(&team->gate);
+    for (int cpu = ccc_cpuset_next(cpus, -1); complete && cpu >= 0;
+         cpu = ccc_cpuset_next(cpus, cpu))
+        complete = cpu == own || add_worker(team, cpu, buffer_size);
+    pthread_mutex_unlock(&team->gate);
+    if (!complete)
         return false;
-    for (int cpu = ccc_cpuset_next(cpus, -1); cpu >= 0; cpu = ccc_cpuset_next(cpus, cpu)) {
-        if (cpu != own && !add_worker(team, cpu, buffer_size))
-            return false;
-    }
 
     double deadline_ms = ccc_wall_ms() + START_MS;
     get_ready(team->workers);
@@ -163,11 +169,10 @@ static bool gather(struct team *team, const struct ccc_cpuset *cpus, size_t buff
 static void dismiss(struct team *team)
 {
     team->task = STOP;
-    for (size_t i = 0; i < team->count; i++) {
-        if (i)
-            pthread_join(team->workers[i].thread, NULL);
-        ccc_arena_unmap(&team->workers[i].buffer);
-    }
+    if (team->count)
+        ccc_arena_unmap(&team->workers->buffer);
+    for (size_t i = 1; i < team->count; i++)
+        pthread_join(team->workers[i].thread, NULL);
     free(team->workers);
 }
 
@@ -195,6 +200,7 @@ void ccc_time_loaded(struct ccc_prober *prober, const struct ccc_cpuset *cpus,
     }
 
     struct team team = {.kernels = ccc_arch_choose_kernels(),
+                        .gate = PTHREAD_MUTEX_INITIALIZER,
                         .task = WAIT,
                         .workers = aligned_alloc(APART, (size_t)count * sizeof *team.workers)};
     if (team.workers && gather(&team, cpus, (size_t)size)) {
