@@ -79,9 +79,9 @@ static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count,
         &tlb, &(struct sim_cache_spec){.size = last->entries, .ways = last->ways, .line = 1}, 1);
     for (size_t i = warm ? 0 : count; i < count + loads; i++) {
         if (shared)
-            sim_cache_intrude(&tlb, pages[i % count]);
-        if (!sim_cache_hit(&tlb, pages[i % count])) {
-            sim_cache_fill(&tlb, pages[i % count]);
+            sim_cache_intrude(&tlb, pages[i < count ? i : i - count]);
+        if (!sim_cache_hit(&tlb, pages[i < count ? i : i - count])) {
+            sim_cache_fill(&tlb, pages[i < count ? i : i - count]);
             cycles += i < count ? 0 : spec->tlbs[1].miss_cycles;
         }
     }

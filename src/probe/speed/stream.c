@@ -86,7 +86,7 @@ double ccc_conflict_sample(struct ccc_prober *prober, const struct ccc_core *cor
     size_t room = capacity(l2) / stream.stride / 2;
     size_t lines = (room < CONFLICTING_LINES ? room : CONFLICTING_LINES) / 8 * 8;
 
-    if (lines * stream.stride < 2 * (size_t)l1->size ||
+    if (!lines || lines * stream.stride < 2 * (size_t)l1->size ||
         lines * stream.stride > prober->rig->arena_size)
         return 0;
     stream.bytes = lines * stream.stride;
