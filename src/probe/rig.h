@@ -14,6 +14,9 @@
 /* No system has smaller pages, so an aligned block is contiguous in physical memory. */
 #define CCC_BLOCK 4096U
 
+/* No core starts more instructions in a cycle, or in the two that an add may take. */
+#define CCC_WIDEST_CORE 20
+
 /* The most rings that one chase follows side by side. */
 #define CCC_MAX_RINGS 64
 

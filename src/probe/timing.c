@@ -1,5 +1,6 @@
 #include "probe/timing.h"
 
+#include <math.h>
 #include <sched.h>
 
 #include "arch/arch.h"
@@ -130,10 +131,23 @@ static void take_step(struct run *run, const struct step *step, struct ccc_core 
     }
 }
 
+/* A translating emulator drops sums that nothing uses, and so seems wider than any core. */
+static bool drops_instructions(const struct ccc_prober *prober)
+{
+    size_t adds = ccc_sample_size(prober, 1.0 / CCC_WIDEST_CORE);
+    double add_ps = INFINITY;
+
+    for (int try = 0; try < 3; try++)
+        add_ps = fmin(add_ps, prober->rig->compute(prober->rig, CCC_INDEPENDENT_ADDS, adds));
+    return prober->cycle_ps > CCC_WIDEST_CORE * add_ps;
+}
+
 static bool take_steps(struct run *run, struct ccc_core *core, struct ccc_report *report)
 {
     const struct ccc_timing_request *request = run->request;
 
+    if (drops_instructions(&run->prober))
+        return ccc_fail(report, "adds run faster than on any core, so this is an emulator");
     announce(request, "caches", 0);
     /* A look long before the costs are timed exposes a sibling that stays for all of them. */
     run->prober.calm_contention = ccc_contention_now(&run->prober);

@@ -26,8 +26,6 @@
 #define DELAY_READINGS 9
 /* A host may wake a resting CPU beside another sibling, so even a calm run rests now and then. */
 #define ROUNDS_PER_REST 2
-/* No core starts more operations in a cycle. */
-#define WIDEST 16
 /* Latencies are whole cycles. A count further off than this is not one. */
 #define WHOLE_TOLERANCE 0.05
 /* The timer, and a branch that fuses with its test, flatter the width by less than this. */
@@ -97,8 +95,8 @@ static double kernel_sample(struct ccc_prober *prober, enum ccc_kernel kernel, d
 
     if (*last_ps == 0)
         *last_ps = rig->compute(rig, kernel, 1);
-    *last_ps = rig->compute(rig, kernel,
-                            (size_t)(length_ps / fmax(*last_ps, prober->cycle_ps / WIDEST)) + 1);
+    *last_ps = rig->compute(
+        rig, kernel, (size_t)(length_ps / fmax(*last_ps, prober->cycle_ps / CCC_WIDEST_CORE)) + 1);
     return *last_ps;
 }
 
