@@ -182,11 +182,6 @@ def under_load(binary: Path, runs: int = 20) -> None:
             thrasher.wait()
 
 
-def exactness(binary: Path) -> None:
-    alone(binary)
-    lies(binary)
-
-
 PARTS: dict[str, Callable[..., None]] = {
     "alone": alone,
     "lies": lies,

@@ -8,6 +8,9 @@
 
 #include "simulator/trial.h"
 
+/* In simulated time. A hierarchy with no exact answer would take minutes to play out. */
+#define RANDOM_DEADLINE_MS 500
+
 static void print_note(void *context, enum ccc_note_kind kind, const char *message)
 {
     (void)context;
@@ -22,6 +25,8 @@ static enum sim_grade run(const struct sim_spec *spec, uint64_t seed, bool verbo
                               .noise = &sim_ordinary_noise,
                               .seed = seed,
                               .hint = (enum sim_hint)(seed % SIM_HINTS),
+                              .deadline_ms =
+                                  strcmp(spec->name, "random") == 0 ? RANDOM_DEADLINE_MS : 0,
                               .report.note = verbose ? print_note : NULL};
     enum sim_grade grade = sim_run_trial(&trial);
 
@@ -60,5 +65,5 @@ int main(int argc, char **argv)
     printf("%u exact, %u unknown, %u wrong\n", counts[SIM_EXACT], counts[SIM_UNKNOWN],
            counts[SIM_WRONG]);
     /* Some random hierarchies have no exact answer. */
-    return counts[SIM_WRONG] || !counts[SIM_EXACT] || (!random && counts[SIM_UNKNOWN]);
+    return counts[SIM_WRONG] || (!random && (counts[SIM_UNKNOWN] || !counts[SIM_EXACT]));
 }

@@ -17,8 +17,9 @@
 #define CACHE_SHARE 0.6
 /* Memory takes this many times an L1 hit, or more. */
 #define LEAST_MEMORY_RATIO 4
-/* Floating-point units add in 2 to 9 cycles. An emulator calls a function. */
-#define SLOWEST_FLOAT_ADD 12
+/* Cycles for each of many floating-point adds. Apple's cores take a quarter, and emulators a call.
+ */
+#define SLOWEST_FLOAT_ADD 3
 /* No L3 answers within this many L1 hits, so the level before one that does is not L2. */
 #define FASTEST_L3_RATIO 5.5
 
@@ -113,12 +114,9 @@ static double latency_behind(struct survey *survey, const struct ccc_cache *cach
     bool seen = ccc_known(survey->searches[cache->level - 1].seen.size);
     size_t bytes = (seen ? 2 : 4) * size_of(survey, cache);
     size_t hinted = 2 * ccc_hinted_size(survey->declared, cache->level);
-    double samples[SAMPLES];
 
     bytes = !seen && hinted > bytes ? hinted : bytes;
-    for (int i = 0; i < SAMPLES; i++)
-        samples[i] = bytes ? ccc_evicted_sample(survey->prober, bytes) : 0;
-    return ccc_calm(samples, SAMPLES);
+    return bytes ? ccc_evicted_sample(survey->prober, bytes, SAMPLES) : 0;
 }
 
 static bool is_emulator(const struct survey *survey, double l1_ps)
@@ -130,7 +128,7 @@ static bool is_emulator(const struct survey *survey, double l1_ps)
         return false;
     for (int i = 0; i < SAMPLES; i++)
         samples[i] =
-            rig->compute(rig, CCC_DEPENDENT_FLOAT_ADDS, ccc_sample_size(survey->prober, 1));
+            rig->compute(rig, CCC_INDEPENDENT_FLOAT_ADDS, ccc_sample_size(survey->prober, 1));
     return ccc_calm(samples, SAMPLES) > SLOWEST_FLOAT_ADD * survey->prober->cycle_ps;
 }
 

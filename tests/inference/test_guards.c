@@ -70,6 +70,8 @@ static void gather(int level)
 {
     open_rig(1);
     attempt.above = level > 1 ? geometry_of(l1) : CCC_NO_GEOMETRY;
+    attempt.most_laps = 8;
+    attempt.certainty = CCC_LIKELY;
     attempt.gauge = (struct ccc_gauge){.prober = &prober,
                                        .teeth = level > 1 ? CCC_SPARSE_TEETH : 0x300,
                                        .laps = CCC_FEWEST_LAPS,
@@ -106,6 +108,13 @@ Test(guard, a_false_member_adds_no_way)
 {
     gather(2);
     attempt.congruent[2] = attempt.gauge.padding[1];
+    cr_expect_not_null(ccc_find_ways(&attempt));
+}
+
+Test(guard, false_padding_hides_no_way)
+{
+    gather(2);
+    attempt.gauge.padding[1] = attempt.target;
     cr_expect_not_null(ccc_find_ways(&attempt));
 }
 

@@ -158,7 +158,7 @@ Test(memory, is_found_behind_a_system_cache_that_a_flush_stops_at)
 
 static double slow_floats(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)
 {
-    return true_compute(rig, kernel, operations) * (kernel == CCC_DEPENDENT_FLOAT_ADDS ? 8 : 1);
+    return true_compute(rig, kernel, operations) * (kernel == CCC_INDEPENDENT_FLOAT_ADDS ? 20 : 1);
 }
 
 Test(quirks, an_emulator_gets_no_timings)

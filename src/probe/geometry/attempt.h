@@ -16,12 +16,12 @@
  * or a policy that is slow to evict, make a slope that grows with time, and cannot pass for a step.
  */
 #define CCC_EXPOSURE 4
-/* Random replacement needs a few times the ways in laps. */
-#define CCC_MOST_LAPS 128
 
 struct ccc_attempt {
     struct ccc_gauge gauge;
     struct ccc_geometry above; /* of the level before; unknown for L1 */
+    size_t most_laps;          /* that a policy may take to evict */
+    double certainty;          /* of each block that is counted */
     uint32_t fresh;            /* no step has used a block from here on */
 
     size_t pool;     /* so many random blocks evict most targets */
@@ -33,6 +33,7 @@ struct ccc_attempt {
     /* Blocks that the set evicts too, and that had no part in finding it. */
     size_t congruent_count;
     uint32_t congruent[CCC_MAX_CONGRUENT];
+    uint32_t others[2 * CCC_MAX_PADDING]; /* that it does not evict: enough to pad twice */
 
     size_t ways;
     size_t edge_laps; /* after which one comb too many has evicted a target */

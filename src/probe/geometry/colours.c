@@ -4,8 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A batch is this part of what fills the cache, so that it overflows no set by itself. */
-#define BATCH_PART 6
+/* A batch is this part of what fills 16 ways, and less of fewer, lest it overflow sets by itself.
+ */
+#define BATCH_PART 4
 /* A known congruent block goes with each batch. It may escape in one batch of so many. */
 #define BATCHES_PER_ESCAPE 10
 #define ESCAPES_BY_CHANCE 4
@@ -30,17 +31,26 @@ struct sorter {
     enum ccc_verdict verdicts[CCC_MAX_TARGETS];
 };
 
-/* A ring shows that a target is congruent only if the set alone just fits. */
+/*
+ * A ring shows that a target is congruent only if the set alone just fits. Beyond L1, the control
+ * has other blocks in the set's place, since any blocks crowd an exclusive level by pushing padding
+ * in.
+ */
 static struct ccc_question question_for(const struct ccc_gauge *gauge, const uint32_t *set,
-                                        size_t count)
+                                        size_t count, const uint32_t *others)
 {
-    return ccc_question_of(gauge, set, count, ccc_is_first_level(gauge) ? count - 1 : 0,
-                           CCC_LIKELY);
+    struct ccc_question question = ccc_question_of(gauge, set, count, count - 1, CCC_LIKELY);
+
+    if (!ccc_is_first_level(gauge))
+        question.control = ccc_trial_of(
+            gauge, others, count < gauge->padding_count ? count : gauge->padding_count);
+    return question;
 }
 
 static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter, uint32_t known)
 {
-    size_t count = attempt->pool / BATCH_PART + 1;
+    size_t ways = attempt->ways ? attempt->ways : attempt->set_count;
+    size_t count = attempt->pool * (ways < 16 ? ways : 16) / 16 / BATCH_PART + 1;
 
     count = sorter->count = count < CCC_MAX_TARGETS ? count : CCC_MAX_TARGETS - 1;
     if (attempt->fresh + count * CCC_BLOCK > attempt->gauge.prober->rig->arena_size)
@@ -58,7 +68,7 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
         if (++sorter->escapes > ESCAPES_BY_CHANCE + sorter->batches / BATCHES_PER_ESCAPE)
             return "the eviction set did not evict reliably";
         /* A policy that resists thrashing is slower to evict several blocks than one. */
-        if (tries > 1 && sorter->question.trial.laps < CCC_MOST_LAPS)
+        if (tries > 1 && sorter->question.trial.laps < attempt->most_laps)
             sorter->question.trial.laps *= CCC_EXPOSURE;
     }
     for (size_t i = 0; i < count; i++)
@@ -92,15 +102,17 @@ static const char *collect(struct ccc_attempt *attempt, struct sorter *sorter,
 const char *ccc_gather_congruent(struct ccc_attempt *attempt)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
-    struct sorter sorter = {.question = question_for(gauge, attempt->set, attempt->set_count)};
+    const uint32_t *dropped = attempt->set + attempt->set_count;
+    struct sorter sorter = {.question =
+                                question_for(gauge, attempt->set, attempt->set_count, dropped)};
     /* The padding has supplied its share of the ways. */
     size_t ways = attempt->set_count * (attempt->pool + gauge->padding_count) / attempt->pool;
     size_t wanted = 2 * (ways < CCC_MAX_WAYS ? ways : CCC_MAX_WAYS) + SPARE_CONGRUENT;
     struct ccc_trial ample = ccc_trial_of(gauge, attempt->congruent, wanted - 1);
-    uint32_t padding[CCC_MAX_PADDING];
 
+    if (!ccc_is_first_level(gauge))
+        sorter.question.certainty = CCC_FIRM;
     /* The set was cut until it only just evicts. */
-    sorter.question.certainty = CCC_FIRM;
     sorter.question.trial.laps = 2 * attempt->set_laps;
     const char *failure = collect(attempt, &sorter, CCC_OVERFLOWS, attempt->congruent, wanted);
     if (failure)
@@ -108,12 +120,12 @@ const char *ccc_gather_congruent(struct ccc_attempt *attempt)
     attempt->congruent_count = wanted;
 
     /* The padding was drawn blindly, and one congruent block in it would hide a way. */
-    sorter = (struct sorter){.question = question_for(gauge, ample.set, ample.count)};
-    sorter.question.certainty = CCC_FIRM;
-    failure = collect(attempt, &sorter, CCC_FITS, padding, gauge->padding_count);
+    sorter =
+        (struct sorter){.question = ccc_question_of(gauge, ample.set, ample.count, 0, CCC_FIRM)};
+    failure = collect(attempt, &sorter, CCC_FITS, attempt->others, 2 * gauge->padding_count);
     if (failure)
         return failure;
-    memcpy(gauge->padding, padding, gauge->padding_count * sizeof *padding);
+    memcpy(gauge->padding, attempt->others, gauge->padding_count * sizeof *gauge->padding);
     return ccc_calibrate(gauge, &ample, ample.set[ample.count])
                ? NULL
                : "the congruent blocks did not evict each other";
@@ -146,18 +158,18 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
     bool first = ccc_is_first_level(gauge);
-    size_t count = first ? attempt->ways : gauge->overflowing.count - 1;
-    struct sorter sorter = {.question = question_for(gauge, attempt->congruent, count)};
+    size_t ample = gauge->overflowing.count - 1, twice = 2 * attempt->ways;
+    size_t count = first ? attempt->ways : twice < ample ? twice : ample;
+    struct sorter sorter = {.question =
+                                question_for(gauge, attempt->congruent, count, attempt->others)};
 
-    if (!first && 2 * attempt->ways < count)
-        count = sorter.question.trial.count = 2 * attempt->ways;
     /* A hash can move a block's congruent comb to another offset, so whole blocks do the evicting.
      */
     if (!first)
         sorter.question.trial.teeth = sorter.question.control.teeth = CCC_BLOCK - attempt->line;
     while (fabs(weigh(attempt)) < LOG_ODDS) {
         /* The rarer a congruent block is, the more a false one weighs. */
-        sorter.question.certainty = fmax(CCC_LIKELY, (double)attempt->colours);
+        sorter.question.certainty = fmax(attempt->certainty, (double)attempt->colours);
 
         size_t known = count + sorter.batches % (attempt->congruent_count - count);
         const char *failure = sort_batch(attempt, &sorter, attempt->congruent[known]);

@@ -64,7 +64,6 @@ static enum ccc_verdict test_set(struct ccc_attempt *attempt, size_t count, uint
     struct ccc_question question =
         ccc_question_of(&attempt->gauge, attempt->set, count, 0, CCC_LIKELY);
 
-    question.at_edge = true;
     question.trial.laps = attempt->set_laps;
     return ccc_test(&attempt->gauge, &question, target);
 }
@@ -77,7 +76,7 @@ static bool evicts(struct ccc_attempt *attempt, size_t count, uint32_t target)
 /* Gives a policy that is slow to evict more laps. False if that cannot help. */
 static bool lengthen(struct ccc_attempt *attempt)
 {
-    if (attempt->set_laps >= CCC_MOST_LAPS || ccc_is_first_level(&attempt->gauge))
+    if (attempt->set_laps >= attempt->most_laps || ccc_is_first_level(&attempt->gauge))
         return false;
     attempt->set_laps *= CCC_EXPOSURE;
     return true;
@@ -93,6 +92,9 @@ static void drop_runs(struct ccc_attempt *attempt, size_t length)
         size_t rest = attempt->set_count - length;
         enum ccc_verdict verdict = test_set(attempt, rest, attempt->target);
 
+        /* A wrong drop is far dearer than a wrong keep. */
+        if (verdict == CCC_OVERFLOWS)
+            verdict = test_set(attempt, rest, attempt->target);
         unsure = verdict == CCC_UNSURE ? unsure + 1 : 0;
         if (verdict == CCC_OVERFLOWS) {
             attempt->set_count = rest;
@@ -142,19 +144,6 @@ static bool reduce(struct ccc_attempt *attempt)
     return attempt->set_count > 0 && attempt->set_count <= CCC_MAX_WAYS;
 }
 
-/* The smaller the pool that evicts the target, the less there is to reduce. */
-static bool choose_target(struct ccc_attempt *attempt, const uint32_t *targets)
-{
-    for (; attempt->pool <= attempt->set_count; attempt->pool += attempt->set_count / 4 + 1) {
-        for (size_t i = 0; i < TARGETS; i++) {
-            attempt->target = targets[i];
-            if (evicts(attempt, attempt->pool, targets[i]))
-                return true;
-        }
-    }
-    return false;
-}
-
 const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
 {
     uint32_t targets[TARGETS];
@@ -167,8 +156,12 @@ const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
     if (failure)
         return failure;
     attempt->set_laps = attempt->gauge.laps;
-    if (!choose_target(attempt, targets))
-        return "no block was evicted every time";
+    attempt->target = targets[0];
+    while (!evicts(attempt, attempt->pool, attempt->target)) {
+        attempt->pool += attempt->set_count / 4 + 1;
+        if (attempt->pool > attempt->set_count)
+            return "no block was evicted every time";
+    }
     if (!reduce(attempt))
         return "no small set of blocks evicted another";
     /* A ring can overflow without the target. */

@@ -35,12 +35,13 @@ struct ccc_question ccc_question_of(const struct ccc_gauge *gauge, const uint32_
 double ccc_typical_cycles(const struct ccc_gauge *gauge, const struct ccc_trial *trial,
                           const uint32_t *targets, size_t count)
 {
-    double cycles[READINGS];
+    double cycles[READINGS + CCC_MAX_TARGETS];
+    size_t rounds = (READINGS + count - 1) / count;
 
     ccc_clock(gauge->prober);
-    for (size_t i = 0; i < READINGS; i++)
-        ccc_read(gauge, trial, &targets[i % count], 1, &cycles[i]);
-    return ccc_quantile(cycles, READINGS, TYPICAL);
+    for (size_t i = 0; i < rounds; i++)
+        ccc_read(gauge, trial, targets, count, &cycles[i * count]);
+    return ccc_quantile(cycles, rounds * count, TYPICAL);
 }
 
 /* False if a miss is too close to a hit. */
@@ -82,7 +83,6 @@ static bool look(const struct ccc_gauge *gauge, const struct ccc_question *quest
     size_t places[CCC_MAX_TARGETS], slow_count = 0;
     bool said = false;
 
-    ccc_clock(gauge->prober);
     ccc_read(gauge, &question->trial, ballot->targets, ballot->count, cycles);
     for (size_t i = 0; i < ballot->count; i++) {
         double misses = ccc_misses(gauge, &question->trial, cycles[i]);
@@ -143,6 +143,7 @@ enum ccc_verdict ccc_test(struct ccc_gauge *gauge, const struct ccc_question *qu
     struct ballot ballot;
     int moves = 0, idle = 0;
 
+    ccc_clock(gauge->prober);
     start(&ballot, &target, 1, &verdict);
     while (ballot.count && !ccc_out_of_time(gauge->prober)) {
         idle = look(gauge, question, &ballot) ? 0 : idle + 1;
@@ -165,6 +166,7 @@ void ccc_test_each(struct ccc_gauge *gauge, const struct ccc_question *question,
 {
     struct ballot ballot;
 
+    ccc_clock(gauge->prober);
     start(&ballot, targets, count, verdicts);
     while (ballot.count && !ccc_out_of_time(gauge->prober) && look(gauge, question, &ballot))
         decide(&ballot, question->certainty, verdicts);

@@ -46,14 +46,18 @@ static void prepare(struct ccc_prober *prober, const struct ccc_search *search,
 {
     static const struct {
         size_t laps;
+        size_t most_laps;
         size_t padding; /* in sizes of the level above */
         bool lenient;
-    } settings[] = {{2, 2, true}, {2, 2, false}, {8, 2, true},  {2, 4, true},
-                    {2, 2, true}, {8, 4, false}, {32, 2, false}};
+    } settings[] = {{2, 8, 2, true}, {2, 8, 2, false},   {8, 128, 2, true},  {2, 128, 4, true},
+                    {2, 8, 2, true}, {8, 128, 4, false}, {32, 128, 2, false}};
     size_t turn = search->setting % CCC_COUNT(settings);
     bool first = !ccc_known(search->above.size);
 
     attempt->above = search->above;
+    /* Crowded sets give false verdicts, which a count that was no power of two may be due to. */
+    attempt->certainty = search->sliced ? CCC_FIRM : CCC_LIKELY;
+    attempt->most_laps = settings[turn].most_laps;
     attempt->gauge = (struct ccc_gauge){
         .prober = prober,
         .teeth = first ? L1_TEETH : CCC_SPARSE_TEETH,
@@ -136,6 +140,6 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
         note(search, attempt, failure, report);
     free(attempt);
     return !ccc_known(search->measured.size) && search->failures < MOST_FAILURES &&
-           search->sliced < REPEATS && search->result_count < CCC_MAX_RESULTS &&
-           !ccc_out_of_time(prober);
+           search->sliced <= REPEATS + search->result_count &&
+           search->result_count < CCC_MAX_RESULTS && !ccc_out_of_time(prober);
 }

@@ -5,6 +5,8 @@
 
 /* A reload is repeated until the timer's rounding is a tenth of what a miss adds. */
 #define TICKS_PER_MISS 4
+/* The list of lines is itself cached. It moves among so many blocks, lest it always take a way. */
+#define LIST_PLACES 32
 
 struct ccc_trial ccc_trial_of(const struct ccc_gauge *gauge, const uint32_t *set, size_t count)
 {
@@ -72,7 +74,8 @@ static void read_reloads(const struct ccc_gauge *gauge, const struct ccc_trial *
     memcpy(timed + 1, targets, count * sizeof *targets);
     struct ccc_chase chase =
         ccc_lay_combs(prober, &(struct ccc_combs){timed, count + 1, gauge->teeth, gauge->shift, 1});
-    uint32_t *lines = prober->offsets + chase.count, *end = lines;
+    size_t skipped = ccc_random(&prober->random, LIST_PLACES) * (CCC_BLOCK / sizeof(uint32_t));
+    uint32_t *lines = prober->offsets + chase.count + skipped, *end = lines;
     /* In a single order, one miss in a full LRU set makes all the others miss, and be prefetched.
      */
     size_t orders = trial->also_padded ? CCC_FEWEST_LAPS : 1;

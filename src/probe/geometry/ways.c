@@ -31,6 +31,16 @@ static bool are_all_needed(struct ccc_attempt *attempt, size_t count)
     return true;
 }
 
+/* A block of the padding that is congruent after all, or draws prefetches, would hide a way. */
+static bool holds_with_other_padding(struct ccc_attempt *attempt, size_t count)
+{
+    struct ccc_gauge *gauge = &attempt->gauge;
+
+    memcpy(gauge->padding, attempt->others + gauge->padding_count,
+           gauge->padding_count * sizeof *gauge->padding);
+    return test_step(attempt, count, CCC_SURE) == CCC_OVERFLOWS;
+}
+
 /*
  * A sibling that keeps a line in each set hides a way from all but the shortest trials. Where the
  * step took longer, it must outlast a wait for calm. And a slow policy needs more laps, but a
@@ -58,7 +68,7 @@ const char *ccc_find_ways(struct ccc_attempt *attempt)
     size_t count = 1;
 
     attempt->edge_laps = CCC_FEWEST_LAPS;
-    while (attempt->edge_laps <= CCC_MOST_LAPS) {
+    while (attempt->edge_laps <= attempt->most_laps) {
         enum ccc_verdict verdict = test_step(attempt, count, CCC_LIKELY);
 
         if (verdict != CCC_FITS)
@@ -66,6 +76,8 @@ const char *ccc_find_ways(struct ccc_attempt *attempt)
         if (verdict == CCC_OVERFLOWS) {
             if (!are_all_needed(attempt, count))
                 return "a block that seemed congruent was not";
+            if (!holds_with_other_padding(attempt, count))
+                return "the step moved with the padding";
             if (is_helped_by_sibling(attempt, count))
                 return "something else kept lines in the sets, as an SMT sibling does";
             attempt->ways = count;

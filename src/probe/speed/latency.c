@@ -1,5 +1,7 @@
 #include "probe/speed/latency.h"
 
+#include <math.h>
+
 /* Guesses at cycles per load, used only to size a sample. */
 #define L1_CYCLES 4
 #define L2_CYCLES 10
@@ -64,7 +66,7 @@ double ccc_swept_sample(struct ccc_prober *prober, size_t bytes, double aged_ps)
 }
 
 /* The timed blocks are no part of the sweep, so no policy that resists thrashing keeps them. */
-double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes)
+double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes, int repeats)
 {
     size_t most = prober->rig->arena_size / CCC_BLOCK - SAMPLED_BLOCKS;
     size_t count = bytes / CCC_BLOCK < most ? bytes / CCC_BLOCK : most;
@@ -77,7 +79,13 @@ double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes)
 
     chase.swept = prober->blocks;
     chase.swept_count = count;
-    return prober->rig->chase(prober->rig, &chase);
+
+    double best = INFINITY;
+    while (repeats--) {
+        ccc_shuffle(&prober->random, prober->offsets, chase.count);
+        best = fmin(best, prober->rig->chase(prober->rig, &chase));
+    }
+    return best;
 }
 
 double ccc_memory_sample(struct ccc_prober *prober, size_t rings)

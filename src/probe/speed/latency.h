@@ -13,8 +13,11 @@ double ccc_steady_sample(struct ccc_prober *prober, size_t bytes, uint32_t teeth
 /* The oldest lines of a working set that was read, and then left alone for a while. */
 double ccc_swept_sample(struct ccc_prober *prober, size_t bytes, double aged_ps);
 
-/* A few lines, after this many other bytes were read, or all that the arena has. */
-double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes);
+/*
+ * A few lines, after this many other bytes were read, or all that the arena has. The best of some
+ * repeats on the same lines, since a last level may take in only those that have been used again.
+ */
+double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes, int repeats);
 
 /* Flushed lines, chased in that many rings side by side. The rig must be able to flush. */
 double ccc_memory_sample(struct ccc_prober *prober, size_t rings);

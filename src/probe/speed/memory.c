@@ -26,7 +26,7 @@ static double evicted_latency(struct ccc_prober *prober, size_t bytes)
     double samples[SWEPT_SAMPLES];
 
     for (int i = 0; i < SWEPT_SAMPLES; i++)
-        samples[i] = ccc_evicted_sample(prober, bytes);
+        samples[i] = ccc_evicted_sample(prober, bytes, 1);
     return ccc_quantile(samples, SWEPT_SAMPLES, TYPICAL);
 }
 

@@ -16,9 +16,7 @@
 /* CPU time to find the end of a private level. */
 #define KNEE_BUDGET_MS 100.0
 /* A slow program takes a miss's time for each 64 B line, and no less than this. */
-#define SLOW_LINE_PS 24e3
-/* Outside thorough runs, the search for what a shared level keeps ends here. */
-#define LARGEST_QUICK ((size_t)16 << 20)
+#define SLOW_LINE_PS 16e3
 
 /* The next of 1, 1.5, 2, 3 and so on, or of 1, 1.25, 1.5, 1.75, 2, in whole blocks. */
 static size_t next_size(size_t size, bool fine)
@@ -85,34 +83,45 @@ void ccc_find_knee(struct ccc_prober *prober, struct ccc_cache *cache, size_t ab
     set_effective_size(cache, knee, !sweep.count || knee < sweep.points[sweep.count - 1].size);
 }
 
-/* The working set waits as long as a slow program would take to come round, while neighbours evict.
- */
-static bool is_kept(struct ccc_prober *prober, size_t size, double latency_ps, double memory_ps)
+/* Neighbours come in bursts, and a slow sample may just have met one. */
+static bool is_ever_below(struct ccc_prober *prober, size_t size, double aged_ps, double limit_ps)
 {
-    double aged_ps = (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS);
-    double knee_ps = ccc_knee_latency(latency_ps, memory_ps);
-
-    /* Neighbours come in bursts. Well short of memory's time, a slow sample may just have met one.
-     */
     for (int i = 0; i < SAMPLES; i++) {
-        if (ccc_swept_sample(prober, size, aged_ps) <= knee_ps)
+        if (ccc_swept_sample(prober, size, aged_ps) <= limit_ps)
             return true;
     }
     return false;
 }
 
+/* The working set must fit, and most of it must last until a slow program would come round. */
+static bool is_kept(struct ccc_prober *prober, size_t size, double latency_ps, double memory_ps)
+{
+    double aged_ps = (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS);
+    double knee_ps = ccc_knee_latency(latency_ps, memory_ps);
+
+    return is_ever_below(prober, size, 0, knee_ps) &&
+           is_ever_below(prober, size, aged_ps, fmax((latency_ps + memory_ps) / 2, knee_ps));
+}
+
 void ccc_find_share(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
                     double memory_ps)
 {
-    size_t most = prober->rig->arena_size, size = CCC_BLOCK;
-    int64_t kept = CCC_UNKNOWN;
+    double latency_ps = (double)cache->speed.latency_ps;
+    size_t arena = prober->rig->arena_size, size = LARGEST_CHEAP;
 
-    if (!prober->patient && most > LARGEST_QUICK)
-        most = LARGEST_QUICK;
     while (size < 2 * above)
         size *= 2;
-    for (; size <= most && is_kept(prober, size, (double)cache->speed.latency_ps, memory_ps);
-         size *= 2)
-        kept = (int64_t)size;
-    set_effective_size(cache, kept, size <= most);
+    while (size > arena)
+        size /= 2;
+
+    size_t first = size;
+    while (size > above && size > CCC_BLOCK && !is_kept(prober, size, latency_ps, memory_ps))
+        size /= 2;
+
+    bool ended = size < first;
+    while (!ended && prober->patient && 2 * size <= arena) {
+        ended = !is_kept(prober, 2 * size, latency_ps, memory_ps);
+        size *= ended ? 1 : 2;
+    }
+    set_effective_size(cache, size > above ? (int64_t)size : CCC_UNKNOWN, ended);
 }

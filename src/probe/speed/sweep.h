@@ -21,6 +21,7 @@ void ccc_run_sweep(struct ccc_prober *prober, struct ccc_sweep *sweep);
  * Both set the effective size of a cache whose latency is known. The level before it holds `above`
  * bytes, and `memory_ps` is 0 if unknown. A knee is where the curve of a private level rises. A
  * share is the largest power of two that a shared level keeps for a program that reuses it slowly.
+ * Only a patient prober looks for one beyond 8 MiB.
  */
 void ccc_find_knee(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
                    double memory_ps);
