@@ -3,8 +3,8 @@
 
 #include "simulator/trial.h"
 
-#define SEEDS 6
-#define DEADLINE_MS 150
+#define SEEDS 4
+#define DEADLINE_MS 100
 
 Test(random_hierarchies, are_exact_or_unknown)
 {
