@@ -6,8 +6,8 @@ CALLGRIND = (FIXTURES / "callgrind.txt").read_text()
 COSTS = ("desc: main memory:      100000 picosec\n"
          "desc: max instruct cost:250 picosec\n"
          "desc: min instruct cost:50 picosec\n")
-WEIGHTS = ("desc: EstPs: rough weighted count = 112 Ir + 2449 I1mr + 2449 D1mr + 2449 D1mw + 20000 ILmr"
-           " + 20000 DLmr + 20000 DLmw + 4500 Bcm + 4500 Bim + 5000 Ge\n")
+WEIGHTS = ("desc: EstPs: rough weighted count = 85 Ir + 1442 I1mr + 1442 D1mr + 1442 D1mw + 11696 ILmr"
+           " + 11696 DLmr + 11696 DLmw + 4500 Bcm + 4500 Bim + 5000 Ge\n")
 
 
 def last_number(text, start):
@@ -33,7 +33,7 @@ class Annotate(Case):
                          CACHEGRIND.split("events:")[1].splitlines())
         compute, chase, stream = (last_number(body, line) for line in ("10 ", "20 ", "30 "))
         self.assertEqual(last_number(body, "summary:"), compute + chase + stream)
-        self.assertEqual((compute, chase), (112000000, 3000 * 112 + 1001 * (2449 + 20000) + 4500))
+        self.assertEqual((compute, chase), (85000000, 3000 * 85 + 1001 * (1442 + 11696) + 4500))
 
     def test_callgrind_is_padded_and_calls_cost_what_their_callees_do(self):
         result = self.annotate(CALLGRIND)
@@ -78,19 +78,19 @@ class Annotate(Case):
     def test_a_profile_of_the_first_release_gets_todays_estimate(self):
         once = self.annotate(CALLGRIND)
         old = once.replace(WEIGHTS, "").replace("events:", "event: EstPs : Estimated time (ps)\nevents:")
-        self.assertEqual(self.annotate(old.replace(" 1120\n", " 7\n")), once)
+        self.assertEqual(self.annotate(old.replace(" 850\n", " 7\n")), once)
 
     def test_every_legal_form_is_annotated(self):
         for stock, line, estimate in [
             ("desc: L2 cache: 33554432 B, 64 B, 16-way associative\ncmd: a\nevents: Ir I2mr D2mr D2mw\n"
-             "fn=f\n7 1 1 2 3\nsummary: 1 1 2 3\n", "7 ", 120112),
-            ("# callgrind format\ncreator: tracer\nevents: Ir\nsummary: 5\n\nfn=f\n3 5\n", "3 ", 560),
-            ("desc: by hand\ncmd: a\nevents: Dr Ir\nfn=f\n3 9 5\nsummary: 9 5\n", "3 ", 560),
-            ("events: Ir\nfn=f\n3 5", "3 ", 560),
-            ("events: Ir\nfn=f\n3 5\npositions: instr line\nevents: Dr Ir\n4 4 1 2\n", "4 ", 224),
-            (CACHEGRIND.rstrip(), "10 ", 112000000),
-            (CALLGRIND.rstrip(), "0x1000", 1120),
-            (CALLGRIND.replace("summary: 27012", f"summary: {2 ** 64 - 5}"), "0x1000", 1120),
+             "fn=f\n7 1 1 2 3\nsummary: 1 1 2 3\n", "7 ", 70261),
+            ("# callgrind format\ncreator: tracer\nevents: Ir\nsummary: 5\n\nfn=f\n3 5\n", "3 ", 425),
+            ("desc: by hand\ncmd: a\nevents: Dr Ir\nfn=f\n3 9 5\nsummary: 9 5\n", "3 ", 425),
+            ("events: Ir\nfn=f\n3 5", "3 ", 425),
+            ("events: Ir\nfn=f\n3 5\npositions: instr line\nevents: Dr Ir\n4 4 1 2\n", "4 ", 170),
+            (CACHEGRIND.rstrip(), "10 ", 85000000),
+            (CALLGRIND.rstrip(), "0x1000", 850),
+            (CALLGRIND.replace("summary: 27012", f"summary: {2 ** 64 - 5}"), "0x1000", 850),
         ]:
             with self.subTest(stock):
                 once = self.annotate(stock)

@@ -23,9 +23,9 @@ TestSuite(weights, .init = load, .fini = unload);
 Test(weights, lie_between_the_overlapped_and_the_dependent_time)
 {
     cr_assert(ccc_weigh(machine.cores, weights, &report));
-    cr_expect_eq(weights[CCC_INSTRUCTIONS], 112); /* of 50 and 250 */
-    cr_expect_eq(weights[CCC_L1_MISSES], 2449);   /* of 500 and 12,000 */
-    cr_expect_eq(weights[CCC_LL_MISSES], 20000);  /* of 4,000 and 100,000 */
+    cr_expect_eq(weights[CCC_INSTRUCTIONS], 85); /* of 50 and 250 */
+    cr_expect_eq(weights[CCC_L1_MISSES], 1442);  /* of 500 and 12,000 */
+    cr_expect_eq(weights[CCC_LL_MISSES], 11696); /* of 4,000 and 100,000 */
     cr_expect_eq(weights[CCC_MISPREDICTS], 4500);
     cr_expect_eq(weights[CCC_BUS_EVENTS], 5000);
 }
@@ -65,5 +65,5 @@ Test(weights, a_single_level_makes_the_stand_in_l1_free)
     machine.cores->caches[0].type = CCC_UNIFIED;
     cr_assert(ccc_weigh(machine.cores, weights, &report));
     cr_expect_eq(weights[CCC_L1_MISSES], 0);
-    cr_expect_eq(weights[CCC_LL_MISSES], 20000);
+    cr_expect_eq(weights[CCC_LL_MISSES], 11696);
 }

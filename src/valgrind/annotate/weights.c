@@ -51,12 +51,12 @@ static bool has_speed(const struct ccc_speed *speed, const char *owner, struct c
 }
 
 /*
- * Counts do not say whether events overlap or wait for each other. The geometric mean of the two
- * times is off by the smallest factor in the worst case.
+ * Counts do not say whether events overlap or wait for each other. Most overlap, so a weight lies a
+ * third of the way from the one time to the other, on a logarithmic scale.
  */
 static uint64_t between(int64_t overlapped, int64_t dependent)
 {
-    return (uint64_t)llround(sqrt((double)overlapped * (double)dependent));
+    return (uint64_t)llround(cbrt((double)overlapped * (double)overlapped * (double)dependent));
 }
 
 bool ccc_weigh(const struct ccc_core *core, uint64_t weights[CCC_CLASS_COUNT],
