@@ -9,6 +9,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DCCC_VERSION="@0@"'.format(meson.project_version()),
+  '-DCCC_LIBEXEC="@0@"'.format(get_option('libexecdir')),
   cc.get_supported_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes',
     '-Wundef', '-Wvla', '-Wwrite-strings',
@@ -37,7 +38,7 @@ cpucacheconfig = executable('cpucacheconfig', main_source,
   install: not meson.is_subproject(),
 )
 subdir('libexec/cpucacheconfig')
-alias_target('product', cpucacheconfig, stand_ins)
+alias_target('product', cpucacheconfig, stand_ins, profiler_tool)
 
 if not meson.is_subproject()
   data_folder = get_option('datadir') / 'cpucacheconfig'

@@ -1,4 +1,4 @@
-/* Small programs with one bottleneck each, on which estimate.py judges the cost model. */
+/* Small programs with one bottleneck each, on which estimate.py and profile.py judge times. */
 #include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -6,29 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "probe/random.h"
-
-#define MIB ((size_t)1 << 20)
-
-static uint64_t seed = 1;
-
-static void *allocate(size_t bytes)
-{
-    void *memory = calloc(1, bytes);
-
-    if (!memory)
-        abort();
-    return memory;
-}
-
-static uint32_t *random_words(size_t count, uint32_t bound)
-{
-    uint32_t *words = allocate(count * sizeof *words);
-
-    for (size_t i = 0; i < count; i++)
-        words[i] = ccc_random(&seed, bound);
-    return words;
-}
+#include "workload.h"
 
 static double chase(size_t bytes, size_t loads)
 {

@@ -20,6 +20,7 @@ internal = declare_dependency(
 subdir('api')
 subdir('inventory')
 subdir('valgrind')
+subdir('profiler')
 subdir('cli')
 
 program = declare_dependency(

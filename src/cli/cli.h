@@ -22,11 +22,13 @@ enum ccc_format {
 
 struct ccc_options {
     const char *out; /* "-" if none was given */
+    bool has_out;
     enum ccc_format format;
     bool reuse;
     struct ccc_request request;
     double tolerance;
     const char *config;
+    const char *only;
     bool estimate;
     int verbosity; /* -1 is quiet and 1 verbose */
     struct ccc_report report;
@@ -39,7 +41,8 @@ struct ccc_options {
 void ccc_options_init(struct ccc_options *options);
 
 /*
- * Accepts the options whose letters in options.c are in `accepted`. Returns CCC_GO_ON, or the
+ * Accepts the options whose letters in options.c are in `accepted`; after a leading +, options end
+ * at the first operand. Returns CCC_GO_ON, or the
  * status to end with after help or a message.
  */
 enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
@@ -59,5 +62,7 @@ int ccc_show_command(int argc, char **argv);
 int ccc_diff_command(int argc, char **argv);
 int ccc_run_command(int argc, char **argv);
 int ccc_annotate_command(int argc, char **argv);
+int ccc_profile_command(int argc, char **argv);
+int ccc_compare_command(int argc, char **argv);
 
 #endif

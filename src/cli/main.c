@@ -12,11 +12,14 @@ int main(int argc, char **argv)
         {"show", ccc_show_command},
         {"diff", ccc_diff_command},
         {"annotate", ccc_annotate_command},
+        {"compare", ccc_compare_command},
     };
 
     /* The profiled program must inherit every signal's action untouched. */
     if (argc > 1 && strcmp(argv[1], "run") == 0)
         return ccc_run_command(argc - 1, argv + 1);
+    if (argc > 1 && strcmp(argv[1], "profile") == 0)
+        return ccc_profile_command(argc - 1, argv + 1);
 
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
     for (size_t i = 0; argc > 1 && i < CCC_COUNT(commands); i++) {

@@ -1,9 +1,11 @@
 program_sources += files(
   'annotate.c',
+  'compare.c',
   'describe.c',
   'diff.c',
   'help.c',
   'options.c',
+  'profile.c',
   'render.c',
   'run.c',
   'show.c',

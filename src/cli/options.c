@@ -27,6 +27,7 @@ static const struct option all_options[] = {
     {"tolerance", required_argument, NULL, 'T'},
     {"config", required_argument, NULL, 'C'},
     {"no-estimate", no_argument, NULL, 'n'},
+    {"only", required_argument, NULL, 'O'},
     {"verbose", no_argument, NULL, 'v'},
     {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
@@ -159,6 +160,9 @@ static enum ccc_status take_option(int letter, const char *value, struct ccc_opt
     case 'C':
         options->config = value;
         break;
+    case 'O':
+        options->only = value;
+        break;
     case 'n':
         options->estimate = false;
         break;
@@ -191,7 +195,8 @@ enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
 
     ccc_options_init(options);
     while (status == CCC_GO_ON &&
-           (letter = getopt_long(argc, argv, ":o:vqh", all_options, NULL)) != -1) {
+           (letter = getopt_long(argc, argv, *accepted == '+' ? "+:o:vqh" : ":o:vqh", all_options,
+                                 NULL)) != -1) {
         if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
             status = ccc_wrong_usage("unknown option -%c", optopt);
         else if (letter == '?')
@@ -209,6 +214,7 @@ enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
     options->format = format >= 0    ? (enum ccc_format)format
                       : options->out ? CCC_AS_XML
                                      : CCC_AS_TABLE;
+    options->has_out = options->out != NULL;
     options->out = options->out ? options->out : "-";
     options->operands = argv + optind;
     options->operand_count = argc - optind;

@@ -15,7 +15,7 @@ bool ccc_is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !(term && strcmp(term, "dumb") == 0);
 }
 
-static struct ccc_page page_for(const struct ccc_options *options, FILE *out)
+struct ccc_page ccc_page_for(const struct ccc_options *options, FILE *out)
 {
     const char *no_colour = getenv("NO_COLOR");
 
@@ -67,7 +67,7 @@ static void note_reasons(const struct ccc_core *core, struct ccc_report *report)
 bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,
                         const struct ccc_machine *machine)
 {
-    struct ccc_page page = page_for(options, output->file);
+    struct ccc_page page = ccc_page_for(options, output->file);
 
     for (size_t i = 0; i < machine->core_count; i++)
         note_reasons(&machine->cores[i], &options->report);
@@ -84,7 +84,7 @@ bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,
 bool ccc_render_inventory(struct ccc_options *options, struct ccc_output *output,
                           struct ccc_inventory *inventory)
 {
-    struct ccc_page page = page_for(options, output->file);
+    struct ccc_page page = ccc_page_for(options, output->file);
 
     if (!ccc_inventory_finish(inventory))
         return finish(options, output, false);

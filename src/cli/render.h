@@ -12,6 +12,8 @@ bool ccc_render_machine(struct ccc_options *options, struct ccc_output *output,
 bool ccc_render_inventory(struct ccc_options *options, struct ccc_output *output,
                           struct ccc_inventory *inventory);
 
+struct ccc_page ccc_page_for(const struct ccc_options *options, FILE *out);
+
 /* Whether the stream is a terminal that understands control codes. */
 bool ccc_is_terminal(FILE *stream);
 

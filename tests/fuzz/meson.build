@@ -1,5 +1,6 @@
 # With -Dfuzz=true and clang these are libFuzzer programs. Otherwise they replay files.
 fuzz_seeds = {
+  'compare': ['profile.txt'],
   'config': ['timed.xml', 'hybrid.xml'],
   'cpuid': ['cpuid.txt'],
   'profile': ['cachegrind.txt', 'callgrind.txt'],

@@ -7,7 +7,7 @@ struct costs {
     size_t count;          /* of the stock columns on this line */
     const char *stock_end; /* after the last of them */
     uint64_t estimate;
-    uint64_t values[CCC_MAX_COLUMNS];
+    uint64_t values[CCC_MAX_STOCK_EVENTS];
 };
 
 static inline bool is_digit(char c)
@@ -31,7 +31,7 @@ static bool read_costs(struct ccc_rewrite *rewrite, const char *at, struct costs
         else if (!is_digit(*at))
             continue;
         for (; is_digit(*at); at++)
-            too_large |= __builtin_mul_overflow(value, 10, &value) |
+            too_large |= __builtin_mul_overflow(value, 10, &value) ||
                          __builtin_add_overflow(value, *at - '0', &value);
         if (count < stock) {
             costs->values[count] = value;

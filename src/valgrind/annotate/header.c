@@ -67,7 +67,7 @@ static bool read_events(struct ccc_rewrite *rewrite)
             rewrite->had_estimate = true;
             continue;
         }
-        if (rewrite->column_count == CCC_MAX_COLUMNS)
+        if (rewrite->column_count == CCC_MAX_STOCK_EVENTS)
             return ccc_refuse_line(&rewrite->in, "too many events");
         rewrite->counts_misses |= class == CCC_L1_MISSES;
         rewrite->classes[rewrite->column_count] = class;

@@ -7,7 +7,7 @@
 #include "valgrind/annotate/lines.h"
 #include "valgrind/annotate/weights.h"
 
-#define CCC_MAX_COLUMNS 63
+#define CCC_MAX_STOCK_EVENTS 63
 
 enum ccc_section {
     CCC_FIRST_LINE,
@@ -34,12 +34,12 @@ struct ccc_rewrite {
     size_t position_count;
     size_t column_count; /* of the stock columns */
     bool had_estimate;
-    enum ccc_event_class classes[CCC_MAX_COLUMNS];
-    uint64_t column_weights[CCC_MAX_COLUMNS];
+    enum ccc_event_class classes[CCC_MAX_STOCK_EVENTS];
+    uint64_t column_weights[CCC_MAX_STOCK_EVENTS];
 
-    bool inclusive_next;                /* the next costs are those of a call */
-    uint64_t sums[CCC_MAX_COLUMNS];     /* self costs of this part */
-    uint64_t estimate[CCC_CLASS_COUNT]; /* of the finished parts */
+    bool inclusive_next;                 /* the next costs are those of a call */
+    uint64_t sums[CCC_MAX_STOCK_EVENTS]; /* self costs of this part */
+    uint64_t estimate[CCC_CLASS_COUNT];  /* of the finished parts */
 };
 
 static inline bool ccc_line_starts(const struct ccc_rewrite *rewrite, const char *prefix)

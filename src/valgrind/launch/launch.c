@@ -72,11 +72,10 @@ static void on_process(struct ccc_job *job, const char *name)
         ccc_harvest_add_place(harvest, pid);
 }
 
-static bool on_end(struct ccc_job *job, int status, bool others_run)
+static bool on_end(struct ccc_job *job, int status)
 {
     struct ccc_harvest *harvest = &((struct run *)job)->harvest;
 
-    (void)others_run;
     if (!harvest->process_count)
         ccc_harvest_add_process(harvest, job->root);
     ccc_harvest_gather(harvest);

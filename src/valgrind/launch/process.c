@@ -114,7 +114,7 @@ static void read_new_names(const struct keeper *keeper)
         for (const char *at = events; at < events + length;) {
             const struct inotify_event *event = (const void *)at;
 
-            if (event->len)
+            if (event->len && keeper->job->created)
                 keeper->job->created(keeper->job, event->name);
             at += sizeof *event + event->len;
         }
@@ -123,7 +123,7 @@ static void read_new_names(const struct keeper *keeper)
 
 static void end_root(struct keeper *keeper, int status, bool others_run)
 {
-    if (!keeper->job->ended(keeper->job, status, others_run) && status == 0)
+    if (!keeper->job->ended(keeper->job, status) && status == 0)
         status = EXITED_WITH_1;
     if (others_run) {
         setsid();
@@ -168,7 +168,7 @@ static void watch(struct keeper *keeper)
                                  {keeper->children, POLLIN, 0}};
         bool ticks = keeper->job->tick && !keeper->root_ended;
 
-        if (poll(ready, CCC_COUNT(ready), ticks ? TICK_MS : -1) == 0)
+        if (poll(ready, CCC_COUNT(ready), ticks ? TICK_MS : -1) == 0 && ticks)
             keeper->job->tick(keeper->job);
         if (ready[0].revents)
             read_new_names(keeper);

@@ -21,7 +21,7 @@ struct ccc_job {
     /* Called every second while the root runs. May be NULL. */
     void (*tick)(struct ccc_job *job);
     /* The root has ended with this wait status. False turns its success into failure. */
-    bool (*ended)(struct ccc_job *job, int status, bool others_run);
+    bool (*ended)(struct ccc_job *job, int status);
     /* A process that outlived the root has ended. May be NULL. */
     void (*orphan_ended)(struct ccc_job *job);
 };
