@@ -11,17 +11,17 @@ cross_build() {
     scripts/packages "gcc-$compiler" "libc6-dev-$arch-cross" \
         {libhwloc-dev,libjansson-dev,libxml2-dev,libffi8,libgit2-1.5}:"$arch"
 
-    # Criterion needs nanomsg, which cannot be installed for two architectures, so it is unpacked.
+    # Valgrind and Criterion's nanomsg cannot be installed for two architectures, so they are unpacked.
     criterion_libraries=$criterion/usr/lib/$multiarch
     if [[ ! -e $criterion/cross.txt ]]; then
         mkdir -p "$criterion"
         "${sudo[@]}" apt-get update -qq
-        (cd "$criterion" && apt-get download -qq {libcriterion-dev,libcriterion3,libnanomsg5}:"$arch" 2>&1)
+        (cd "$criterion" && apt-get download -qq {libcriterion-dev,libcriterion3,libnanomsg5,valgrind}:"$arch" 2>&1)
         for package in "$criterion"/*.deb; do
             dpkg -x "$package" "$criterion"
         done
         sed -i "s|^prefix=.*|prefix=$criterion/usr|; /^Requires.private/d" \
-            "$criterion_libraries/pkgconfig/criterion.pc"
+            "$criterion_libraries"/pkgconfig/{criterion,valgrind}.pc
         cat >"$criterion/cross.txt" <<END
 [built-in options]
 pkg_config_path = '$criterion_libraries/pkgconfig'

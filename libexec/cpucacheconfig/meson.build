@@ -49,6 +49,9 @@ if has_profiler
     install: not meson.is_subproject(),
     install_dir: libexec_folder,
   )
+  if not meson.is_subproject()
+    install_data('profiler-licence.txt', install_dir: libexec_folder)
+  endif
 elif get_option('profiler').enabled()
   error('The profiler needs Valgrind for x86-64 or arm64')
 endif
