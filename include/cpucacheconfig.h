@@ -99,7 +99,7 @@ int64_t cpucacheconfig_cache(const struct cpucacheconfig *config, int cpu, int l
 enum cpucacheconfig_origin {
     CPUCACHECONFIG_ABSENT,   /* the value is unknown */
     CPUCACHECONFIG_DECLARED, /* by the machine, or by the person who typed the file */
-    CPUCACHECONFIG_DOUBTED,  /* declared; timing contradicts the cache but could not overturn it */
+    CPUCACHECONFIG_DOUBTED,  /* declared; timing could neither confirm nor overturn the cache */
     CPUCACHECONFIG_MEASURED  /* found or confirmed by timing */
 };
 

@@ -92,7 +92,7 @@ static void write_remarks(const struct ccc_page *page, const struct ccc_cache *c
                     ccc_geometry_label(&cache->evidence[source]).text);
     }
     if (cache->doubted)
-        ccc_say(page, "(!) %s: timing contradicts the declaration, but could not overturn it.",
+        ccc_say(page, "(!) %s: timing could neither confirm nor overturn the declaration.",
                 name.text);
     if (cache->spans_packages)
         ccc_say(page,

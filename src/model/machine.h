@@ -102,7 +102,7 @@ struct ccc_cache {
     struct ccc_speed speed;
     int64_t miss_ps; /* what a miss adds to a hit; for instruction caches */
     struct ccc_geometry evidence[CCC_SOURCE_COUNT]; /* all unknown where a source was silent */
-    bool doubted;               /* timing contradicts the declaration but could not overturn it */
+    bool doubted;               /* timing could neither confirm nor overturn the declaration */
     char reason[CCC_TEXT_SIZE]; /* why timing left something unknown; else empty */
 };
 

@@ -117,7 +117,7 @@ class Writing(Case):
             page = self.call("show", "--format", form, FULL).stdout
             for words in ("Family: 26. Model: 2. Stepping: 0.", "Packages: 2. Cores: 3. Threads per core: 2.",
                           "L1d, L1i: one for each of the CPU sets 0,3;1,4;2.", "L3: shared by CPUs 0-4.",
-                          "L2: timing contradicts", "span packages", "Stream is", "Float add", "448 instructions",
+                          "L2: timing could neither", "span packages", "Stream is", "Float add", "448 instructions",
                           "48.0 to 205 ns", "Memory, 5 CPUs", "60.0 GB/s", "180 ns", "210 ns", "a miss adds 2.00 ns"):
                 self.assertIn(words, page, form)
         self.assertIn("L2: the ways did not repeat", self.call("show", "--verbose", FULL).stderr)
