@@ -101,7 +101,7 @@ Test(guard, a_result_that_differs_asks_for_one_more)
 Test(guard, congruent_padding_hides_no_way)
 {
     *l1 = (struct sim_cache_spec){32 * K, 8, 64, 4, SIM_LRU, 0, false};
-    cr_expect(search_level(2, 4));
+    cr_expect(search_level(2, 2));
 }
 
 Test(guard, a_false_member_adds_no_way)
@@ -143,22 +143,28 @@ Test(guard, a_sibling_with_a_line_in_each_set_hides_no_way)
 Test(guard, nor_does_one_that_pauses_behind_a_slow_policy)
 {
     l2->policy = SIM_RANDOM;
-    noise = (struct sim_noise){.sibling_duty = 0.7, .steady_sibling = true, .revisit_ps = 1e6};
+    noise = (struct sim_noise){.sibling_duty = 0.7, .steady_sibling = true, .revisit_ps = 3e5};
     search_level(2, 3);
     cr_expect_gt(search.furthest_step, 1);
 }
 
 Test(guard, a_sibling_that_streams_hides_no_way)
 {
-    noise = (struct sim_noise){.sibling_duty = 1, .steady_sibling = true, .intrusions = 0.2};
+    noise = (struct sim_noise){.sibling_duty = 1, .steady_sibling = true, .intrusions = 0.45};
     search_level(2, 4);
     cr_expect_gt(search.furthest_step, 1);
+}
+
+Test(guard, one_that_evicts_nearly_everything_makes_no_tiny_cache)
+{
+    noise = (struct sim_noise){.sibling_duty = 1, .steady_sibling = true, .intrusions = 0.8};
+    cr_expect_not(search_level(2, 4));
 }
 
 Test(guard, a_prefetcher_of_the_next_page_hides_no_way)
 {
     spec.quirks = SIM_PAGE_PREFETCH;
-    cr_expect(search_level(2, 3));
+    cr_expect(search_level(2, 2));
 }
 
 Test(guard, ways_that_a_sibling_holds_are_seen_but_not_measured)

@@ -7,7 +7,7 @@
 #define PHYSICAL_MEMORY ((uint32_t)1 << 30)
 #define SUCCESSORS 4096
 #define WAY_HASHES 256
-#define PAGE_PREFETCH_RUN 4
+#define PAGE_PREFETCH_RUN 3
 
 static void *zeroed(size_t count)
 {
@@ -127,7 +127,7 @@ static void prefetch(struct sim_core *core, uint32_t address, size_t found)
         (address + core->spec.levels[0].line) / 4096 == address / 4096)
         fetch(core, 0, physical(core, address + core->spec.levels[0].line));
     core->run = address / 4096 == core->last_address / 4096 ? core->run + 1 : 0;
-    if ((quirks & SIM_PAGE_PREFETCH) && core->run == PAGE_PREFETCH_RUN)
+    if ((quirks & SIM_PAGE_PREFETCH) && core->run >= PAGE_PREFETCH_RUN)
         fetch(core, 1, physical(core, address + 4096));
     if ((quirks & SIM_STRIDE_PREFETCH) && step == core->last_step &&
         (address + step) / 4096 == address / 4096)

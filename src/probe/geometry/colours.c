@@ -187,5 +187,8 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
     if (!first &&
         (int64_t)(attempt->colours * CCC_BLOCK) <= attempt->above.size / attempt->above.ways)
         return "it has no more sets than the level above";
+    /* The padding ran at this level's speed, so it holds far more. */
+    if (!first && (int64_t)(attempt->ways * attempt->colours * CCC_BLOCK) <= attempt->above.size)
+        return "it seemed no larger than the level above";
     return NULL;
 }
