@@ -1,4 +1,4 @@
-/* Small programs with one bottleneck each, on which estimate.py and profile.py judge times. */
+/* Small programs with one bottleneck each, on which estimate.py and profiles.py judge times. */
 #include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>

@@ -1,13 +1,7 @@
-/*
- * Ordinary optimisations, each before and after. Usage: pairs NAME before|after
- * Prints the CPU time of the function `timed`, which leaves set-up out.
- */
-#include <math.h>
-#include <stdbool.h>
-#include <stdio.h>
+/* Ordinary optimisations, on which the model's rules were chosen. */
 #include <sys/mman.h>
 
-#include "workload.h"
+#include "pair.h"
 
 #define AREA (128 * MIB)
 #define KEYS (4 * MIB)
@@ -442,11 +436,7 @@ static double block_copy(bool after)
     return *second;
 }
 
-static const struct pair {
-    const char *name;
-    double (*run)(bool after);
-    void (*set_up)(bool after);
-} pairs[] = {
+static const struct pair pairs[] = {
     {"fields", fields, NULL},
     {"loop-order", loop_order, NULL},
     {"list-order", walk, ordered_ring},
@@ -477,11 +467,6 @@ static const struct pair {
     {"block-copy", block_copy, NULL},
 };
 
-NOINLINE static double timed(const struct pair *pair, bool after)
-{
-    return pair->run(after) + 1;
-}
-
 static double *filled_area(void)
 {
     double *area = mmap(NULL, AREA, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -493,23 +478,14 @@ static double *filled_area(void)
     return area;
 }
 
+static void fill(void)
+{
+    first = filled_area();
+    second = filled_area();
+    keys = random_words(KEYS, 1U << 31);
+}
+
 int main(int argc, char **argv)
 {
-    for (const struct pair *pair = pairs; pair < pairs + sizeof pairs / sizeof *pairs; pair++) {
-        if (argc != 3) {
-            puts(pair->name);
-        } else if (strcmp(argv[1], pair->name) == 0) {
-            bool after = strcmp(argv[2], "after") == 0;
-
-            first = filled_area();
-            second = filled_area();
-            keys = random_words(KEYS, 1U << 31);
-            if (pair->set_up)
-                pair->set_up(after);
-
-            double start = cpu_seconds(), result = timed(pair, after);
-            return printf("timed %g\n", cpu_seconds() - start) < 0 || isnan(result);
-        }
-    }
-    return argc == 3;
+    return run_pair(pairs, sizeof pairs / sizeof *pairs, fill, argc, argv);
 }

@@ -1,4 +1,4 @@
-/* What each of Valgrind's events counts for in EstPs. docs/profiling.md gives the reasons. */
+/* What each of Valgrind's events counts for in EstPs. docs/valgrind.md gives the reasons. */
 #ifndef CCC_VALGRIND_ANNOTATE_WEIGHTS_H
 #define CCC_VALGRIND_ANNOTATE_WEIGHTS_H
 
