@@ -470,7 +470,7 @@ static double inline_accessor(bool after)
     struct image image = {keys, modulus / 4000, modulus / 5000};
     uint64_t total = 0;
 
-    for (int pass = 0; pass < 170; pass++)
+    for (int pass = 0; pass < 160; pass++)
         for (size_t y = 0; y < image.height; y++)
             if (after)
                 for (size_t x = 0; x < image.width; x++)
@@ -497,7 +497,7 @@ static double bulk_callback(bool after)
     size_t run = after ? 64 : 1;
     uint64_t total = 0;
 
-    for (int pass = 0; pass < 1000; pass++)
+    for (int pass = 0; pass < 850; pass++)
         for (size_t i = 0; i < 8192; i += run)
             callback(&total, keys + i, run);
     return (double)total;
