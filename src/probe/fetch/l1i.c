@@ -177,14 +177,15 @@ static const char *prove_colours(struct search *search)
     return NULL;
 }
 
-/* An op cache can step at one length at both densities too, but another step then follows. */
-static const char *find_miss(struct search *search, double doubled_ps)
+/* What it adds to fill every colour's set far beyond its ways. */
+static double overfilling(const struct search *search)
 {
-    struct blocks far = search->colours[0];
     size_t count =
         (size_t)fmax(FAR_BEYOND * (double)(search->ways * search->colour_count), FEWEST_FAR_BLOCKS);
 
-    /* The ring that fits comes first. The others fill every colour's set far beyond its ways. */
+    struct blocks far = search->colours[0];
+
+    /* The ring that fits comes first. */
     far.count = search->ways;
     for (size_t i = 0; i < search->all.count && far.count < count; i++) {
         size_t seen = 0;
@@ -194,13 +195,32 @@ static const char *find_miss(struct search *search, double doubled_ps)
         if (seen == search->ways)
             far.at[far.count++] = search->all.at[i];
     }
+    return rise(search, (struct ccc_code_ring){far.at, far.count, CCC_DENSE, 0});
+}
 
-    double misses[MISS_SAMPLES];
+static double dense_doubling(const struct search *search)
+{
+    return doubling(search, CCC_DENSE, 0);
+}
 
-    for (int i = 0; i < MISS_SAMPLES; i++)
-        misses[i] = rise(search, (struct ccc_code_ring){far.at, far.count, CCC_DENSE, 0});
+/* The median over a few choices of blocks, since some rings are slow at every offset. */
+static double usual(struct search *search, double (*time)(const struct search *search))
+{
+    double times[MISS_SAMPLES];
 
-    double miss_ps = ccc_quantile(misses, MISS_SAMPLES, 0.5);
+    for (int i = 0; i < MISS_SAMPLES; i++) {
+        ccc_shuffle(&search->prober->random, search->colours->at, search->colours->count);
+        times[i] = time(search);
+    }
+    return ccc_quantile(times, MISS_SAMPLES, 0.5);
+}
+
+/* An op cache can step at one length at both densities too, but another step then follows. */
+static const char *find_miss(struct search *search, double doubled_ps)
+{
+    double miss_ps = usual(search, overfilling);
+
+    /* Each can read low: a doubled set keeps some lines, and a long control leaves the op cache. */
     search->miss_ps = ccc_rounded(fmax(miss_ps, doubled_ps));
     return doubled_ps >= ccc_least_fetch_miss_ps(search->core) &&
                    doubled_ps >= SATURATED * miss_ps &&
@@ -243,7 +263,7 @@ static const char *attempt(struct search *search)
     if (failure || (failure = prove_colours(search)))
         return failure;
 
-    double doubled_ps = doubling(search, CCC_DENSE, 0);
+    double doubled_ps = usual(search, dense_doubling);
     failure = find_miss(search, doubled_ps);
     return failure ? failure : find_line(search, doubled_ps);
 }
