@@ -22,7 +22,7 @@ struct ccc_attempt {
     struct ccc_geometry above; /* of the level before; unknown for L1 */
     size_t most_laps;          /* that a policy may take to evict */
     double certainty;          /* of each block that is counted */
-    uint32_t fresh;            /* no step has used a block from here on */
+    uint32_t fresh;            /* the next block to draw or to sort */
 
     size_t pool;     /* so many random blocks evict most targets */
     uint32_t target; /* the set evicts this block, and no part of the set does */
@@ -30,7 +30,7 @@ struct ccc_attempt {
     size_t set_count;
     uint32_t set[CCC_MAX_SET];
 
-    /* Blocks that the set evicts too, and that had no part in finding it. */
+    /* Other blocks that the set evicts too. */
     size_t congruent_count;
     uint32_t congruent[CCC_MAX_CONGRUENT];
     uint32_t others[2 * CCC_MAX_PADDING]; /* that it does not evict: enough to pad twice */

@@ -1,4 +1,4 @@
-/* Sorts fresh blocks by whether an eviction set evicts them, which one in `colours` are. */
+/* Sorts blocks by whether an eviction set evicts them, which one in `colours` are. */
 #include "probe/geometry/attempt.h"
 
 #include <math.h>
@@ -14,10 +14,13 @@
 #define SPARE_CONGRUENT 8
 /* The share of congruent blocks that are recognised. */
 #define DETECTION 0.98
-/* The natural logarithm of the odds at which a count is accepted or rejected. */
-#define LOG_ODDS 6.0
+/* The natural logarithm of the odds that accept a count. Rejecting takes twice this, since free
+ * pages favour some colours. */
+#define LOG_ODDS 4.5
 /* A power of two is accepted within this many evicted blocks 99 times in 100. Later it is luck. */
-#define MOST_EVICTED 400
+#define MOST_EVICTED 320
+/* Under a hash into the offset, at most every other congruent block is so at the set's offset. */
+#define ALIGNED_IN_A_ROW 16
 
 struct sorter {
     struct ccc_question question;
@@ -154,6 +157,18 @@ static double weigh(struct ccc_attempt *attempt)
     return attempt->evicted ? log_likelihood(attempt, colours) - other : 0;
 }
 
+/* Whether the set's combs alone evict every block of the last batch that its whole blocks did. */
+static bool are_aligned(struct ccc_gauge *gauge, const struct sorter *sorter,
+                        const struct ccc_question *of_combs)
+{
+    for (size_t i = 0; i < sorter->count; i++) {
+        if (sorter->verdicts[i] == CCC_OVERFLOWS &&
+            ccc_test(gauge, of_combs, sorter->blocks[i]) != CCC_OVERFLOWS)
+            return false;
+    }
+    return true;
+}
+
 const char *ccc_count_colours(struct ccc_attempt *attempt)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
@@ -162,12 +177,16 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
     size_t count = first ? attempt->ways : twice < ample ? twice : ample;
     struct sorter sorter = {.question =
                                 question_for(gauge, attempt->congruent, count, attempt->others)};
+    struct ccc_question of_combs = sorter.question;
+    bool may_be_aligned = !first;
 
-    /* A hash can move a block's congruent comb to another offset, so whole blocks do the evicting.
+    /*
+     * A hash can move a block's congruent comb to another offset. So whole blocks do the evicting,
+     * until it is clear that combs, which are quicker, evict the same.
      */
     if (!first)
         sorter.question.trial.teeth = sorter.question.control.teeth = CCC_BLOCK - attempt->line;
-    while (fabs(weigh(attempt)) < LOG_ODDS) {
+    while (weigh(attempt) < LOG_ODDS && weigh(attempt) > -2 * LOG_ODDS) {
         /* The rarer a congruent block is, the more a false one weighs. */
         sorter.question.certainty = fmax(attempt->certainty, (double)attempt->colours);
 
@@ -179,6 +198,11 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
         attempt->counted += sorter.count;
         for (size_t i = 0; i < sorter.count; i++)
             attempt->evicted += sorter.verdicts[i] == CCC_OVERFLOWS;
+        may_be_aligned = may_be_aligned && are_aligned(gauge, &sorter, &of_combs);
+        if (may_be_aligned && attempt->evicted >= ALIGNED_IN_A_ROW) {
+            sorter.question = of_combs;
+            may_be_aligned = false;
+        }
     }
     attempt->is_sliced = weigh(attempt) < 0;
     if (attempt->is_sliced)

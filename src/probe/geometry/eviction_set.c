@@ -152,6 +152,7 @@ const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
         !draw(attempt, targets, TARGETS))
         return "there was too little memory";
 
+    uint32_t pool_start = attempt->fresh;
     const char *failure = find_pool(attempt, targets);
     if (failure)
         return failure;
@@ -164,6 +165,10 @@ const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
     }
     if (!reduce(attempt))
         return "no small set of blocks evicted another";
+    /* The pool's memory is there already. But no ring can have a member of the set as its target.
+     */
+    if (!ccc_is_first_level(&attempt->gauge))
+        attempt->fresh = pool_start;
     /* A ring can overflow without the target. */
     if (evicts(attempt, attempt->set_count - 1, attempt->set[attempt->set_count - 1]))
         attempt->target = attempt->set[--attempt->set_count];

@@ -123,9 +123,12 @@ static void decide(struct ballot *ballot, double certainty, enum ccc_verdict *ve
     ballot->count = kept;
 }
 
-static void start(struct ballot *ballot, const uint32_t *targets, size_t count,
-                  enum ccc_verdict *verdicts)
+static void start(const struct ccc_gauge *gauge, struct ballot *ballot, const uint32_t *targets,
+                  size_t count, enum ccc_verdict *verdicts)
 {
+    /* One miss slows a ring by little more than the clock wanders. */
+    if (ccc_is_first_level(gauge))
+        ccc_clock(gauge->prober);
     ballot->count = count;
     for (size_t i = 0; i < count; i++) {
         ballot->targets[i] = targets[i];
@@ -143,8 +146,7 @@ enum ccc_verdict ccc_test(struct ccc_gauge *gauge, const struct ccc_question *qu
     struct ballot ballot;
     int moves = 0, idle = 0;
 
-    ccc_clock(gauge->prober);
-    start(&ballot, &target, 1, &verdict);
+    start(gauge, &ballot, &target, 1, &verdict);
     while (ballot.count && !ccc_out_of_time(gauge->prober)) {
         idle = look(gauge, question, &ballot) ? 0 : idle + 1;
         decide(&ballot, question->certainty, &verdict);
@@ -166,8 +168,7 @@ void ccc_test_each(struct ccc_gauge *gauge, const struct ccc_question *question,
 {
     struct ballot ballot;
 
-    ccc_clock(gauge->prober);
-    start(&ballot, targets, count, verdicts);
+    start(gauge, &ballot, targets, count, verdicts);
     while (ballot.count && !ccc_out_of_time(gauge->prober) && look(gauge, question, &ballot))
         decide(&ballot, question->certainty, verdicts);
     /* Those that are left may be evicting each other. */

@@ -2,7 +2,7 @@
 
 #include "probe/speed/latency.h"
 
-#define FLUSHED_SAMPLES 12
+#define FLUSHED_SAMPLES 8
 #define SWEPT_SAMPLES 3
 /* Noise only adds time, but the best sample of a few hundred loads is partly luck. */
 #define TYPICAL 0.3

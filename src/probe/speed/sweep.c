@@ -83,24 +83,28 @@ void ccc_find_knee(struct ccc_prober *prober, struct ccc_cache *cache, size_t ab
     set_effective_size(cache, knee, !sweep.count || knee < sweep.points[sweep.count - 1].size);
 }
 
-/* Neighbours come in bursts, and a slow sample may just have met one. */
-static bool is_ever_below(struct ccc_prober *prober, size_t size, double aged_ps, double limit_ps)
+/* The first sample within the limit, or the last. A slow one may just have met a neighbour's burst.
+ */
+static double sample_until(struct ccc_prober *prober, size_t size, double aged_ps, double limit_ps)
 {
-    for (int i = 0; i < SAMPLES; i++) {
-        if (ccc_swept_sample(prober, size, aged_ps) <= limit_ps)
-            return true;
-    }
-    return false;
+    double latency_ps = INFINITY;
+
+    for (int i = 0; i < SAMPLES && latency_ps > limit_ps; i++)
+        latency_ps = ccc_swept_sample(prober, size, aged_ps);
+    return latency_ps;
 }
 
-/* The working set must fit, and most of it must last until a slow program would come round. */
+/* Most of the working set must last until a slow program would come round, and all of it must fit.
+ */
 static bool is_kept(struct ccc_prober *prober, size_t size, double latency_ps, double memory_ps)
 {
-    double aged_ps = (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS);
     double knee_ps = ccc_knee_latency(latency_ps, memory_ps);
+    double half_ps = fmax((latency_ps + memory_ps) / 2, knee_ps);
+    double aged_ps =
+        sample_until(prober, size, (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS), half_ps);
 
-    return is_ever_below(prober, size, 0, knee_ps) &&
-           is_ever_below(prober, size, aged_ps, fmax((latency_ps + memory_ps) / 2, knee_ps));
+    return aged_ps <= knee_ps ||
+           (aged_ps <= half_ps && sample_until(prober, size, 0, knee_ps) <= knee_ps);
 }
 
 void ccc_find_share(struct ccc_prober *prober, struct ccc_cache *cache, size_t above,
