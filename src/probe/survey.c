@@ -112,7 +112,7 @@ static double steady_latency(struct ccc_prober *prober, size_t bytes)
 static double latency_behind(struct survey *survey, const struct ccc_cache *cache)
 {
     bool seen = ccc_known(survey->searches[cache->level - 1].seen.size);
-    size_t bytes = (seen ? 2 : 4) * size_of(survey, cache);
+    size_t bytes = (seen ? 3 : 4) * size_of(survey, cache);
     size_t hinted = 2 * ccc_hinted_size(survey->declared, cache->level);
 
     bytes = !seen && hinted > bytes ? hinted : bytes;

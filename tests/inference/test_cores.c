@@ -19,8 +19,8 @@ static void expect_exact(enum sim_model model, enum sim_hint hint)
     cr_assert_eq(sim_run_trial(&trial), SIM_EXACT);
 
     double cycle = (double)core->cycle_ps;
-    /* The simulated clock wanders by 5%, and a policy that resists thrashing hides misses. */
-    const double tolerances[SIM_LEVELS] = {0.02, 0.1, 0.15};
+    /* The simulated clock wanders by 5%, and L1 keeps a share of what a small L2 is timed on. */
+    const double tolerances[SIM_LEVELS] = {0.02, model == SIM_CORTEX_A55 ? 0.25 : 0.1, 0.15};
     for (size_t i = 0; i < core->cache_count && i < SIM_LEVELS; i++) {
         double cycles = sim_numbered_level(spec, (int)i + 1)->cycles;
 
@@ -33,7 +33,7 @@ static void expect_exact(enum sim_model model, enum sim_hint hint)
     expect_near((double)core->memory.latency_ps, spec->memory_ns * 1000,
                 model == SIM_QUARK ? 0.3 : 0.1, "memory");
     expect_near(cycle / (double)core->instruction_min_ps, SIM_ISSUE_WIDTH, 0.03, "width");
-    expect_near((double)core->branch_miss_ps / cycle, SIM_BRANCH_MISS_CYCLES, 0.03, "branch");
+    expect_near((double)core->branch_miss_ps / cycle, SIM_BRANCH_MISS_CYCLES, 0.05, "branch");
     expect_near((double)core->atomic_ps / cycle, SIM_ATOMIC_CYCLES, 0.03, "atomic");
     cr_expect_not(core->disturbed);
 

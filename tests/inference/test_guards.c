@@ -164,7 +164,7 @@ Test(guard, one_that_evicts_nearly_everything_makes_no_tiny_cache)
 Test(guard, a_prefetcher_of_the_next_page_hides_no_way)
 {
     spec.quirks = SIM_PAGE_PREFETCH;
-    cr_expect(search_level(2, 2));
+    cr_expect(search_level(2, 6), "%s", search.reason);
 }
 
 Test(guard, ways_that_a_sibling_holds_are_seen_but_not_measured)

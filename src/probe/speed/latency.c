@@ -81,9 +81,10 @@ double ccc_evicted_sample(struct ccc_prober *prober, size_t bytes, int repeats)
     chase.swept_count = count;
 
     double best = INFINITY;
-    while (repeats--) {
+    for (int i = 0; i < repeats; i++) {
         ccc_shuffle(&prober->random, prober->offsets, chase.count);
-        best = fmin(best, prober->rig->chase(prober->rig, &chase));
+        /* The first sweeps displace older lines, and may leave the timed ones where they are. */
+        best = fmin(i > repeats / 3 ? best : INFINITY, prober->rig->chase(prober->rig, &chase));
     }
     return best;
 }
