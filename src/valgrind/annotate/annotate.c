@@ -1,7 +1,5 @@
 #include "valgrind/annotate/annotate.h"
 
-#include <stdio_ext.h>
-
 #include "base/output.h"
 #include "valgrind/annotate/preamble.h"
 #include "valgrind/annotate/rewrite.h"
@@ -57,7 +55,6 @@ static bool replace(struct ccc_rewrite *rewrite, const char *path)
         return false;
     rewrite->out = output.file;
     setvbuf(output.file, buffer, _IOFBF, sizeof buffer);
-    __fsetlocking(output.file, FSETLOCKING_BYCALLER);
 
     bool done = (output.replaces || path != rewrite->in.path ||
                  ccc_fail(rewrite->in.report, "%s: a stream cannot be replaced", path)) &&

@@ -1,6 +1,4 @@
 /* A profile's body: each line of costs gains its estimate. This is the hot loop of `annotate`. */
-#include <inttypes.h>
-
 #include "valgrind/annotate/rewrite.h"
 
 struct costs {
@@ -50,14 +48,22 @@ static bool read_costs(struct ccc_rewrite *rewrite, const char *at, struct costs
 /* Callgrind leaves out trailing zeros, so they are filled in, unless the estimate is one too. */
 static void write_costs(const struct ccc_rewrite *rewrite, const struct costs *costs)
 {
-    fwrite(rewrite->in.text, 1, (size_t)(costs->stock_end - rewrite->in.text), rewrite->out);
+    char added[2 * CCC_MAX_STOCK_EVENTS + sizeof " 18446744073709551615"];
+    char *end = added + sizeof added, *start = end;
+
+    /* From the right. With fprintf(), Callgrind's short lines would take half as long again. */
     if (rewrite->weights && (costs->estimate || costs->count == rewrite->column_count)) {
+        for (uint64_t rest = costs->estimate; rest || start == end; rest /= 10)
+            *--start = (char)('0' + rest % 10);
+        *--start = ' ';
         for (size_t i = costs->count; i < rewrite->column_count; i++) {
-            putc_unlocked(' ', rewrite->out);
-            putc_unlocked('0', rewrite->out);
+            *--start = '0';
+            *--start = ' ';
         }
-        fprintf(rewrite->out, " %" PRIu64, costs->estimate);
     }
+    fwrite_unlocked(rewrite->in.text, 1, (size_t)(costs->stock_end - rewrite->in.text),
+                    rewrite->out);
+    fwrite_unlocked(start, 1, (size_t)(end - start), rewrite->out);
     ccc_end_line(rewrite);
 }
 
@@ -116,7 +122,7 @@ bool ccc_rewrite_body_line(struct ccc_rewrite *rewrite)
     if (first == 't' && ccc_line_starts(rewrite, "totals:"))
         return rewrite_sum(rewrite, true);
     rewrite->inclusive_next |= first == 'c' && ccc_line_starts(rewrite, "calls=");
-    fwrite(rewrite->in.text, 1, rewrite->in.length, rewrite->out);
+    fwrite_unlocked(rewrite->in.text, 1, rewrite->in.length, rewrite->out);
     ccc_end_line(rewrite);
     return true;
 }

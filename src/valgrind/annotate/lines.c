@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,7 +33,6 @@ bool ccc_lines_open(struct ccc_lines *lines, const char *path, struct ccc_report
         return false;
     }
     setvbuf(lines->file, lines->text + LINE_ROOM, _IOFBF, READ_SIZE);
-    __fsetlocking(lines->file, FSETLOCKING_BYCALLER);
     return true;
 }
 
@@ -52,7 +50,7 @@ bool ccc_refuse_line(struct ccc_lines *lines, const char *cause)
 
 bool ccc_lines_next(struct ccc_lines *lines)
 {
-    if (!fgets(lines->text, LINE_ROOM, lines->file))
+    if (!fgets_unlocked(lines->text, LINE_ROOM, lines->file))
         return ferror(lines->file) && ccc_refuse_line(lines, strerror(errno));
 
     size_t length = strlen(lines->text);
