@@ -25,7 +25,14 @@ enum ccc_node_kind {
     CCC_FENCE_NODE, /* which is also what an atomic operation adds to its load and store */
 };
 
-/* Starts once two slots and the block's dispatch, each plus its delay, have passed. */
+/* Ready once two slots and the block's dispatch, each plus its delay, are. A zeroed one is a constant. */
+struct ccc_value {
+    uint8_t sources[2];
+    uint32_t delays[2];
+    uint32_t dispatch_delay;
+};
+
+/* Starts when a value of these sources and delays is ready. */
 struct ccc_node {
     uint8_t kind;
     uint8_t result;
@@ -47,22 +54,25 @@ enum ccc_ending {
     CCC_ENTERS_KERNEL,
 };
 
+/* What every run needs comes first, to keep to few of the host's lines. */
 struct ccc_block {
-    uint64_t address;
-    uint32_t size;
-    uint8_t ending;
-    uint8_t instructions;
+    struct ccc_node *nodes;
+    uint64_t fetched; /* the core's fetch_epoch when the code was last known to be in L1 */
+    uint64_t runs;
+    uint64_t ps;          /* with the stalls in all of its events */
     uint32_t dispatch_ps; /* what the width or the busiest unit allows */
     uint32_t fetch_ps;    /* to follow its branch */
     uint32_t reach;       /* back from its start to the instruction that must have retired */
     uint32_t node_count;
-    struct ccc_node *nodes;
+    uint8_t instructions;
+    uint8_t ending;
+    bool reads_flags; /* of the branch before it */
+    uint32_t size;
 
-    uint64_t fetched; /* the core's fetch_epoch when the code was last known to be in L1 */
+    uint64_t address;
     struct ccc_branch branch;
-    uint64_t runs;
-    uint64_t ps;      /* with the stalls in all of its events */
-    uint64_t *events; /* of fetching it, and of its branch; NULL until there is one */
+    struct ccc_value condition; /* of its branch, from the slots as the block leaves them */
+    uint64_t *events;           /* of fetching it, and of its branch; NULL until there is one */
 };
 
 #endif

@@ -40,8 +40,9 @@ static struct ccc_value in_slot(uint8_t slot)
     return (struct ccc_value){.sources = {slot}};
 }
 
-struct ccc_value ccc_get(const struct ccc_builder *builder, uint8_t slot)
+struct ccc_value ccc_get(struct ccc_builder *builder, uint8_t slot)
 {
+    builder->block.reads_flags |= slot == CCC_CONDITION_SLOT;
     return builder->written[slot] ? builder->registers[slot] : in_slot(slot);
 }
 
@@ -206,6 +207,7 @@ static bool write_directly(struct ccc_builder *builder, uint8_t slot, struct ccc
     builder->nodes[index].result = slot;
     while (++index < builder->block.node_count)
         rename_in(builder->nodes[index].sources, value.sources[0], slot);
+    rename_in(builder->block.condition.sources, value.sources[0], slot);
     for (size_t other = 0; other < CCC_FIRST_TEMPORARY; other++)
         rename_in(builder->registers[other].sources, value.sources[0], slot);
     return true;
@@ -239,13 +241,37 @@ static void forbid_renaming(struct ccc_builder *builder)
     }
 }
 
+/*
+ * Only a mispredict needs the condition, so it gets no node if the slots that the block leaves still
+ * tell: it reads no register that changes, or only a counter that then stands in for itself.
+ */
+static void set_condition(struct ccc_builder *builder, struct ccc_value condition)
+{
+    struct ccc_value later = condition;
+
+    for (int i = 0; i < 2; i++) {
+        uint8_t slot = later.sources[i];
+
+        if (slot >= CCC_FIRST_TEMPORARY || !builder->written[slot])
+            continue;
+
+        const struct ccc_value *next = &builder->registers[slot];
+        if (next->sources[0] != slot || next->sources[1] || next->delays[0] > later.delays[i]) {
+            later = in_slot(add_node(builder, CCC_COMPUTE_NODE, condition)->result);
+            break;
+        }
+        later.delays[i] -= next->delays[0];
+    }
+    builder->block.condition = later;
+}
+
 void ccc_end_block(struct ccc_builder *builder, enum ccc_ending ending, struct ccc_value condition)
 {
     const struct ccc_parameters *parameters = builder->parameters;
     struct ccc_block *block = &builder->block;
 
     if (ending == CCC_CONDITIONAL || ending == CCC_INDIRECT) {
-        ccc_put(builder, CCC_CONDITION_SLOT, ccc_delay(builder, condition, 0));
+        set_condition(builder, ccc_delay(builder, condition, 0));
         builder->slots_used -= ending == CCC_CONDITIONAL && builder->slots_used > 1;
     }
     forbid_renaming(builder);

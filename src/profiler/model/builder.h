@@ -10,13 +10,6 @@
 #define CCC_BLOCK_NODES 1024
 #define CCC_MAX_INSTRUCTIONS 100
 
-/* Ready like a node's start. A zeroed one is a constant. */
-struct ccc_value {
-    uint8_t sources[2];
-    uint32_t delays[2];
-    uint32_t dispatch_delay;
-};
-
 struct ccc_builder {
     const struct ccc_parameters *parameters;
     struct ccc_block block;
@@ -36,7 +29,7 @@ void ccc_begin_instruction(struct ccc_builder *builder, uint32_t size);
 /* The current instruction takes a turn on a unit for this operation. */
 void ccc_use_unit(struct ccc_builder *builder, enum ccc_operation operation);
 
-struct ccc_value ccc_get(const struct ccc_builder *builder, uint8_t slot);
+struct ccc_value ccc_get(struct ccc_builder *builder, uint8_t slot);
 void ccc_put(struct ccc_builder *builder, uint8_t slot, struct ccc_value value);
 
 /* Ready when both are. */

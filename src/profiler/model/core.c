@@ -12,7 +12,7 @@ static void stall(struct ccc_thread_core *core, struct ccc_block *block, uint64_
     core->totals[CCC_PS] += ps;
 }
 
-void ccc_wait_for_code(struct ccc_thread_core *core, struct ccc_block *block)
+__attribute__((noinline)) void ccc_wait_for_code(struct ccc_thread_core *core, struct ccc_block *block)
 {
     uint64_t arrival = ccc_fetch(core, block);
 
@@ -33,6 +33,12 @@ bool ccc_run_branch(struct ccc_thread_core *core, struct ccc_block *block, uint6
         stall(core, block, core->restart, CCC_SYSTEM_PS);
         return false;
     }
+
+    const struct ccc_value *condition = &block->condition;
+    core->ready[CCC_CONDITION_SLOT] =
+        ccc_later(ccc_later(core->ready[condition->sources[0]] + condition->delays[0],
+                            core->ready[condition->sources[1]] + condition->delays[1]),
+                  core->dispatch - block->dispatch_ps + condition->dispatch_delay);
     if (branch->streak == CCC_STEADY && branch->last_target == next)
         return true;
 
@@ -50,7 +56,7 @@ bool ccc_run_branch(struct ccc_thread_core *core, struct ccc_block *block, uint6
     return false;
 }
 
-uint64_t ccc_run_rare_node(struct ccc_thread_core *core, struct ccc_node *node, uint64_t start,
+__attribute__((noinline)) uint64_t ccc_run_rare_node(struct ccc_thread_core *core, struct ccc_node *node, uint64_t start,
                            uint64_t retired)
 {
     if (node->kind == CCC_PREFETCH_NODE)

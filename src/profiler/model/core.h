@@ -20,7 +20,7 @@ void ccc_run_string(struct ccc_thread_core *core, struct ccc_block *block, uint6
 
 /*
  * Plays the way from the end of a block that has just run to the next address. Returns true if
- * doing so again would change nothing, so that the caller may skip it until the way is another.
+ * the caller may skip this until the way is another, provided that the next block reads no flags.
  */
 bool ccc_run_branch(struct ccc_thread_core *core, struct ccc_block *block, uint64_t next);
 

@@ -161,7 +161,7 @@ static inline void fill(struct ccc_thread_core *core, struct access *access, str
         core->fetch_epoch = ++core->process->epochs;
 }
 
-__attribute__((flatten)) uint64_t ccc_access(struct ccc_thread_core *core, struct ccc_node *node,
+__attribute__((flatten, noinline)) uint64_t ccc_access(struct ccc_thread_core *core, struct ccc_node *node,
                                              uint64_t start, uint64_t retired)
 {
     struct access access = {node, ccc_events(core, &node->events), start, retired, start, 0};

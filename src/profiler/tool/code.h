@@ -19,9 +19,9 @@ struct ccc_instruction {
 
 struct ccc_code {
     VgHashNode node;
-    struct ccc_symbol *symbol;
     const struct ccc_code *usual; /* the next block, if going there needs no work; else NULL */
     struct ccc_block block;
+    struct ccc_symbol *symbol;
     struct ccc_arc *last_arc;
     uint8_t exit;
     bool is_entry; /* of its function */

@@ -68,7 +68,7 @@ static uint8_t slot_of(const struct ccc_flow *flow, int offset, bool *is_start)
                                                                                : CCC_READY_SLOT;
 }
 
-struct ccc_value ccc_flow_register(const struct ccc_flow *flow, int offset)
+struct ccc_value ccc_flow_register(struct ccc_flow *flow, int offset)
 {
     bool is_start;
 

@@ -36,7 +36,7 @@ void ccc_flow_end_instruction(struct ccc_flow *flow);
 struct ccc_value ccc_flow_value(struct ccc_flow *flow, const IRExpr *atom);
 
 /* The value of a register, which may be CCC_NO_REGISTER. */
-struct ccc_value ccc_flow_register(const struct ccc_flow *flow, int offset);
+struct ccc_value ccc_flow_register(struct ccc_flow *flow, int offset);
 
 /* Follows a statement. If that adds a memory access as the last node, returns its address. */
 IRExpr *ccc_flow_follow(struct ccc_flow *flow, const IRStmt *statement);

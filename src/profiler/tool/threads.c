@@ -111,7 +111,7 @@ __attribute__((noinline)) static void travel(struct ccc_code *from, struct ccc_c
     bool repeats = ccc_run_branch(running.stack.core, &from->block, to->block.address);
     bool stays = from->exit == CCC_GOES_ON && from->symbol == to->symbol;
 
-    from->usual = repeats && stays ? to : NULL;
+    from->usual = repeats && stays && !to->block.reads_flags ? to : NULL;
     if (!stays)
         transfer(to);
 }
