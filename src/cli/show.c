@@ -1,9 +1,7 @@
 /* cpucacheconfig show FILE... */
-#include <string.h>
-#include <sys/stat.h>
 
 #include "cli/render.h"
-#include "config/read.h"
+#include "config/keep.h"
 
 static bool show_one(struct ccc_options *options, struct ccc_output *output)
 {
@@ -50,15 +48,10 @@ static bool show_many(struct ccc_options *options, struct ccc_output *output)
 /* A slip such as `show --out *.json` would put a report in the place of the first input. */
 static bool spares_descriptions(struct ccc_options *options)
 {
-    struct ccc_machine old = {0};
-    struct stat status;
-
     if ((options->operand_count == 1 &&
          (options->format == CCC_AS_XML || options->format == CCC_AS_JSON)) ||
-        strcmp(options->out, "-") == 0 || stat(options->out, &status) != 0 ||
-        !S_ISREG(status.st_mode) || !ccc_read_file(options->out, &old, &(struct ccc_report){0}))
+        !ccc_is_description(options->out))
         return true;
-    ccc_machine_clear(&old);
     return ccc_fail(&options->report,
                     "%s is a description of a machine, and a report will not replace it",
                     options->out);

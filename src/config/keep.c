@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/label.h"
 #include "emit/record.h"
@@ -78,4 +79,16 @@ bool ccc_holds_more(const struct ccc_machine *old, const struct ccc_machine *new
             return true;
     }
     return (old->thorough && !new->thorough) || (old->sources & ~new->sources);
+}
+
+bool ccc_is_description(const char *path)
+{
+    struct ccc_machine machine = {0};
+    struct stat status;
+    bool describes = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+                     S_ISREG(status.st_mode) &&
+                     ccc_read_file(path, &machine, &(struct ccc_report){0});
+
+    ccc_machine_clear(&machine);
+    return describes;
 }

@@ -9,6 +9,9 @@
 bool ccc_measure(const struct ccc_request *request, struct ccc_machine *machine,
                  struct ccc_report *report);
 
+/* Whether a path names a regular file that describes a machine. */
+bool ccc_is_description(const char *path);
+
 /* Whether there is a checksum and the values no longer match it. */
 bool ccc_was_edited(const struct ccc_machine *machine);
 

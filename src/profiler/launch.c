@@ -13,6 +13,7 @@
 #include "base/label.h"
 #include "base/output.h"
 #include "config/find.h"
+#include "config/keep.h"
 #include "profiler/machine.h"
 #include "profiler/model/part.h"
 #include "profiler/profile.h"
@@ -72,7 +73,8 @@ static bool make_command(struct run *run)
     /* The user's Valgrind options are meant for other tools. */
     static const char *const options[] = {
         "--command-line-only=yes", "--quiet",          "--vgdb=no",
-        "--trace-children=yes",    "--fair-sched=try", "--show-below-main=yes"};
+        "--trace-children=yes",    "--fair-sched=try", "--show-below-main=yes",
+        "--max-threads=2000"};
     struct rlimit stack;
 
     for (size_t i = 0; i < CCC_COUNT(options); i++)
@@ -80,6 +82,10 @@ static bool make_command(struct run *run)
     if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur > USUAL_STACK)
         ccc_add_word(&run->command, "--main-stacksize=%llu",
                      stack.rlim_cur < LARGEST_STACK ? stack.rlim_cur : LARGEST_STACK);
+    /* Valgrind would not start without its log. A stream that was closed has a stand-in until exec.
+     */
+    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
+        ccc_add_word(&run->command, "--log-fd=-1");
     if (run->request->only)
         ccc_add_word(&run->command, "--only=%s", run->request->only);
     ccc_add_word(&run->command, "--folder=%s", run->job.folder);
@@ -206,6 +212,16 @@ static bool on_end(struct ccc_job *job, int status)
     return written;
 }
 
+/* A slip in the arguments must not cost the program or its configuration. */
+static bool may_replace(const char *path, struct ccc_report *report)
+{
+    bool describes = ccc_is_description(path);
+
+    return !(describes || ccc_is_elf(path)) ||
+           ccc_fail(report, "%s is %s, and a profile will not replace it", path,
+                    describes ? "a description of a machine" : "a program");
+}
+
 static bool prepare(struct run *run)
 {
     const struct ccc_profiling *request = run->request;
@@ -219,7 +235,8 @@ static bool prepare(struct run *run)
     run->profile = (struct ccc_profile){
         .parameters = &run->parameters, .command = request->command, .only = request->only};
     run->name = ccc_label("callgrind.out.%d", run->pid);
-    return ccc_find(request->config, request->cpu, &run->machine, report) &&
+    return (!request->out || may_replace(request->out, report)) &&
+           ccc_find(request->config, request->cpu, &run->machine, report) &&
            (run->profile.core = ccc_choose_core(&run->machine, request->cpu, report)) &&
            ccc_parameters_of(run->profile.core, *run->machine.host.hypervisor, &run->parameters,
                              report) &&

@@ -54,8 +54,10 @@ static int by_routine(const void *left, const void *right)
 
     if (a == b || !a || !b)
         return (a != NULL) - (b != NULL);
-    return a->object != b->object ? order(a->object->number, b->object->number)
-                                  : order(a->name->number, b->name->number);
+    if (a->object != b->object)
+        return order(a->object->number, b->object->number);
+    return a->name != b->name ? order(a->name->number, b->name->number)
+                              : order(a->file->number, b->file->number);
 }
 
 /* A function's own file comes first, and a line's self cost before its calls. */

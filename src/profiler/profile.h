@@ -15,8 +15,7 @@ struct ccc_name {
 };
 
 struct ccc_routine {
-    struct ccc_name *name, *object; /* which tell it from others */
-    struct ccc_name *file;
+    struct ccc_name *name, *object, *file; /* which tell it from others */
     uint32_t line;
 };
 

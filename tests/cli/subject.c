@@ -80,7 +80,7 @@ int main(int argc, char **argv)
     pthread_t thread;
 
     multiply(NULL);
-    if (strcmp(what, "twice") == 0)
+    if (strcmp(what, "twice") == 0 || (strcmp(what, "nobody") == 0 && setuid(65534) == 0))
         multiply(argv);
     if (strcmp(what, "thread") == 0)
         return pthread_create(&thread, NULL, multiply, NULL) || pthread_join(thread, NULL);

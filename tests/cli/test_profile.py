@@ -97,6 +97,21 @@ class Times(Profiling):
         hinted = self.profile("--only", "gather", SUBJECT, "gather", "ahead")
         self.assertLess(hinted.totals["Ps"], plain.totals["Ps"] / 2)
 
+    def test_functions_are_told_apart_and_found_by_their_plain_names(self):
+        body = "{ for (volatile int i = 0; i < 10000; i = i + 1); }"
+        self.write("a.cc", f"\n\n\n\nstatic void same() {body} void a() {{ same(); }}")
+        self.write("b.cc", f"""static void same() {body} void a(); namespace {{ void hidden() {body} }}
+                   template <class T> T *instance() {{ same(); return 0; }}
+                   int main() {{ a(); hidden(); instance<int>(); }}""")
+        if not shutil.which("c++"):
+            self.skipTest("needs a C++ compiler")
+        self.call("-g", "a.cc", "b.cc", command=["c++"])
+        self.profile("--only", "same", "./a.out")
+        self.assertEqual(self.result.stderr.count("same()"), 2)
+        for name in ("hidden", "instance", "instance<int>"):
+            self.assertGreater(self.profile("--only", name, "./a.out").totals["Ir"], 10000)
+        self.call("profile", "--config", TIMED, "--only", "int*", "./a.out", status=1)
+
     def test_other_machines(self):
         for name, events in [("quark-x1000", ["D1m", "PsMem"]), ("a64fx", ["D1m", "PsL2", "L2m", "PsMem"])]:
             profile = self.profile(SUBJECT, config=EXAMPLES / f"{name}.xml")
@@ -123,6 +138,9 @@ class Behaviour(Profiling):
         self.assertEqual((result.stdout, result.stderr), ("hello\n", ""))
         self.assertEqual(self.names(), [f"callgrind.out.{process.pid}"])
 
+    def test_standard_error_may_be_closed(self):
+        self.profile("sh", "-c", "test ! -e /proc/$$/fd/2", preexec_fn=lambda: os.close(2))
+
     def test_a_crash_leaves_its_profile(self):
         self.assertIn("spin", self.profile(CLIENT, "crash", status=-signal.SIGSEGV).own)
 
@@ -135,6 +153,16 @@ class Behaviour(Profiling):
             self.assertIn(words, self.call("profile", "--out", "out", *arguments, status=status).stderr)
             self.assertEqual((self.folder / "out").read_text(), "old")
         self.assertIn("cannot write absent/out", self.call("profile", "--out", "absent/out", "true", status=1).stderr)
+
+    def test_a_description_or_a_program_is_not_replaced(self):
+        shutil.copy(TIMED, self.folder / "machine")
+        shutil.copy(SUBJECT, self.folder / "program")
+        for name in ("machine", "program"):
+            self.refused("profile", "--config", TIMED, "--out", name, SUBJECT, saying=[name, "will not replace"])
+
+    @unittest.skipUnless(os.geteuid() == 0, "needs root")
+    def test_a_program_may_give_up_root(self):
+        self.assert_near(self.profile(SUBJECT, "nobody").own["multiply"], 2 * CHAIN)
 
     def test_a_child_that_still_runs_is_mentioned(self):
         read_end, write_end = os.pipe()

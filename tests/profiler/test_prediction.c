@@ -77,5 +77,7 @@ Test(prediction, chance_is_not)
 Test(prediction, a_mispredict_restarts_dispatch_after_the_condition)
 {
     cr_expect_float_eq(missed(CCC_CONDITIONAL, coin), 0.5, 0.02);
-    cr_expect_eq(core->totals[CCC_MISPREDICT_PS], 15 * CYCLE * core->totals[CCC_MISPREDICTIONS]);
+    /* A cycle for the condition, the penalty, and a cycle for the other branch of the two. */
+    cr_expect_float_eq((double)core->totals[CCC_PS] / (double)core->totals[CCC_MISPREDICTIONS],
+                       (1 + 15 + 1) * CYCLE, 0.5 * CYCLE);
 }

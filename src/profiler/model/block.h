@@ -25,7 +25,8 @@ enum ccc_node_kind {
     CCC_FENCE_NODE, /* which is also what an atomic operation adds to its load and store */
 };
 
-/* Ready once two slots and the block's dispatch, each plus its delay, are. A zeroed one is a constant. */
+/* Ready once two slots and the block's dispatch, each plus its delay, are. A zeroed one is a
+ * constant. */
 struct ccc_value {
     uint8_t sources[2];
     uint32_t delays[2];

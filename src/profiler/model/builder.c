@@ -242,8 +242,8 @@ static void forbid_renaming(struct ccc_builder *builder)
 }
 
 /*
- * Only a mispredict needs the condition, so it gets no node if the slots that the block leaves still
- * tell: it reads no register that changes, or only a counter that then stands in for itself.
+ * Only a mispredict needs the condition, so it gets no node if the slots that the block leaves
+ * still tell: it reads no register that changes, or only a counter that then stands in for itself.
  */
 static void set_condition(struct ccc_builder *builder, struct ccc_value condition)
 {

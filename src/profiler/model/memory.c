@@ -161,8 +161,8 @@ static inline void fill(struct ccc_thread_core *core, struct access *access, str
         core->fetch_epoch = ++core->process->epochs;
 }
 
-__attribute__((flatten, noinline)) uint64_t ccc_access(struct ccc_thread_core *core, struct ccc_node *node,
-                                             uint64_t start, uint64_t retired)
+__attribute__((flatten, noinline)) uint64_t
+ccc_access(struct ccc_thread_core *core, struct ccc_node *node, uint64_t start, uint64_t retired)
 {
     struct access access = {node, ccc_events(core, &node->events), start, retired, start, 0};
     uint32_t mapped_until = translate(core, &access);

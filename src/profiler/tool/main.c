@@ -84,23 +84,25 @@ static void on_fork(ThreadId id)
     ccc_announce(folder, 0);
 }
 
-static bool is_exec(UInt number)
+/* After one of these, this tool may be gone, or no longer own its file. */
+static bool ends_part(UInt number)
 {
-    return number == __NR_execve || number == __NR_execveat;
+    return number == __NR_execve || number == __NR_execveat || number == __NR_setuid ||
+           number == __NR_setreuid || number == __NR_setresuid || number == __NR_setfsuid;
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): Valgrind fixes the types
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count)
 {
     (void)id, (void)arguments, (void)count;
-    if (is_exec(number))
+    if (ends_part(number))
         ccc_dump(folder);
 }
 
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result)
 {
     (void)count;
-    if (is_exec(number))
+    if (ends_part(number))
         ccc_announce(folder, 0);
     if (sr_isError(result))
         return;

@@ -1,6 +1,7 @@
 #include "profiler/tool/symbols.h"
 
 #define UNKNOWN "???"
+#define ANONYMOUS "(anonymous namespace)::"
 
 struct text {
     VgHashNode node;
@@ -92,32 +93,79 @@ struct ccc_place ccc_place_at(Addr address)
     return (struct ccc_place){last.number, line};
 }
 
-/* A name also stands for its overloads, versions, and the parts and copies that compilers make. */
+static const char *after_template_arguments(const char *at)
+{
+    for (int depth = 0; *at && (depth || *at == '<'); at++)
+        depth += (*at == '<') - (*at == '>');
+    return at;
+}
+
+/*
+ * A name also stands for its overloads, instances and versions, and the parts and copies that
+ * compilers make. A C++ symbol can have a return type or an anonymous namespace before it.
+ */
 static bool is_selected(const char *name)
 {
     SizeT length = selection ? VG_(strlen)(selection) : 0;
 
-    return length && VG_(strncmp)(name, selection, length) == 0 &&
-           (!name[length] || VG_(strchr)("(.@[ ", name[length]));
+    for (const char *at = name; length && *at;) {
+        if (VG_(strncmp)(at, selection, length) == 0) {
+            const char *end = after_template_arguments(at + length);
+
+            if (!*end || VG_(strchr)("(.@[", *end) || VG_(strncmp)(end, " [", 2) == 0)
+                return true;
+        }
+        if (VG_(strncmp)(at, ANONYMOUS, sizeof ANONYMOUS - 1) == 0) {
+            at += sizeof ANONYMOUS - 1;
+            continue;
+        }
+        while (*at && *at != ' ' && *at != '(')
+            at = *at == '<' ? after_template_arguments(at) : at + 1;
+        if (*at != ' ')
+            break;
+        at++;
+    }
+    return false;
+}
+
+/* Valgrind tells where a function starts only by writing "name+offset". */
+static Addr start_of(Addr address, SizeT name_length)
+{
+    const char *name;
+
+    return VG_(get_fnname_w_offset)(VG_(current_DiEpoch)(), address, &name) &&
+                   name[name_length] == '+'
+               ? address - (Addr)VG_(strtoll10)(name + name_length + 1, NULL)
+               : address;
+}
+
+/* Static functions of one name differ in their file. */
+static Word compare_symbols(const void *left, const void *right)
+{
+    return ((const struct ccc_symbol *)left)->start.file !=
+           ((const struct ccc_symbol *)right)->start.file;
 }
 
 struct ccc_symbol *ccc_symbol_at(Addr address)
 {
-    DiEpoch epoch = VG_(current_DiEpoch)();
     const NSegment *segment = VG_(am_find_nsegment)(address);
     const char *file = segment ? VG_(am_get_filename)(segment) : NULL, *name;
     struct ccc_symbol wanted = {.object = number_of(file ? file : UNKNOWN)}, *found;
 
-    wanted.unnamed = !VG_(get_fnname)(epoch, address, &name);
-    wanted.name = !wanted.unnamed ? number_of(name)
-                  : file          ? number_of_joined("(no symbol in ", VG_(basename)(file), ")")
-                                  : number_of("(generated code)");
+    wanted.unnamed = !VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name);
+    if (wanted.unnamed) {
+        wanted.name = file ? number_of_joined("(no symbol in ", VG_(basename)(file), ")")
+                           : number_of("(generated code)");
+        wanted.start.file = number_of(UNKNOWN);
+    } else {
+        wanted.name = number_of(name);
+        wanted.start = ccc_place_at(start_of(address, VG_(strlen)(name)));
+    }
     wanted.node.key = (UWord)wanted.name << 32 | wanted.object;
-    if (!(found = VG_(HT_lookup)(symbols, wanted.node.key))) {
+    if (!(found = VG_(HT_gen_lookup)(symbols, &wanted, compare_symbols))) {
         found = ccc_allocate(sizeof *found);
         *found = wanted;
         found->function.selected = is_selected(ccc_text_numbered(found->name));
-        found->start = ccc_place_at(address);
         found->number = (uint32_t)VG_(addToXA)(symbol_list, &found);
         VG_(HT_add_node)(symbols, found);
     }

@@ -13,8 +13,8 @@ struct ccc_symbol {
     VgHashNode node;
     struct ccc_function function;
     uint32_t number, name, object;
-    struct ccc_place start; /* where it was first entered */
-    bool unnamed;           /* it stands for all of an object's code that has no symbol */
+    struct ccc_place start;
+    bool unnamed; /* it stands for all of an object's code that has no symbol */
 };
 
 /* Functions that have this name, which may be NULL, are selected. */

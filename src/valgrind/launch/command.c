@@ -86,18 +86,26 @@ void ccc_execute(struct ccc_command *command, char *const *words, struct ccc_rep
         ccc_fail(report, "cannot start %s: %s", *command->words, strerror(errno));
 }
 
-bool ccc_is_32_bit(const char *program)
+static int elf_class(const char *path)
 {
-    char path[PATH_MAX];
     unsigned char identity[EI_NIDENT] = {0};
-
-    if (!strchr(program, '/') && search_path(program, NULL, path))
-        program = path;
-
-    FILE *file = is_program(program) ? fopen(program, "re") : NULL;
+    FILE *file = is_program(path) ? fopen(path, "re") : NULL;
     bool whole = file && fread(identity, sizeof identity, 1, file) == 1;
 
     if (file)
         fclose(file);
-    return whole && memcmp(identity, ELFMAG, SELFMAG) == 0 && identity[EI_CLASS] == ELFCLASS32;
+    return whole && memcmp(identity, ELFMAG, SELFMAG) == 0 ? identity[EI_CLASS] : ELFCLASSNONE;
+}
+
+bool ccc_is_elf(const char *path)
+{
+    return elf_class(path) != ELFCLASSNONE;
+}
+
+bool ccc_is_32_bit(const char *program)
+{
+    char path[PATH_MAX];
+
+    return elf_class(!strchr(program, '/') && search_path(program, NULL, path) ? path : program) ==
+           ELFCLASS32;
 }

@@ -30,7 +30,9 @@ bool ccc_start_command(struct ccc_command *command, const char *stand_in,
 /* Replaces this process with the command and these further words, or fails. */
 void ccc_execute(struct ccc_command *command, char *const *words, struct ccc_report *report);
 
-/* Whether the program is a 32-bit ELF file. */
+bool ccc_is_elf(const char *path);
+
+/* Whether the program, which may be on PATH, is a 32-bit ELF file. */
 bool ccc_is_32_bit(const char *program);
 
 #endif

@@ -45,7 +45,7 @@ bool ccc_job_open(struct ccc_job *job, struct ccc_report *report)
     /* Valgrind would expand a % in the name, and take a relative one from each child's folder. */
     parent = parent && *parent == '/' && !strchr(parent, '%') ? parent : "/tmp";
     snprintf(job->folder, sizeof job->folder, "%s/cpucacheconfig-XXXXXX", parent);
-    return (mkdtemp(job->folder) && chmod(job->folder, 01733) == 0) ||
+    return (mkdtemp(job->folder) && (geteuid() != 0 || chmod(job->folder, 01733) == 0)) ||
            ccc_fail(report, "cannot make a folder in %s: %s", parent, strerror(errno));
 }
 

@@ -26,7 +26,7 @@ struct ccc_job {
     void (*orphan_ended)(struct ccc_job *job);
 };
 
-/* Makes job->folder. Any user may add files, for a child may change its user, but not list them. */
+/* Makes job->folder. Root's children may change their user, so then anyone may add files. */
 bool ccc_job_open(struct ccc_job *job, struct ccc_report *report);
 
 /* Removes the folder of a job that is not run after all. */
