@@ -105,11 +105,12 @@ static void add_result(struct ccc_search *search, const struct ccc_attempt *atte
 static void add_failure(struct ccc_search *search, const struct ccc_attempt *attempt, size_t step,
                         const char *failure)
 {
-    if (step >= search->furthest_step || attempt->is_sliced) {
+    if (step > search->furthest_step || search->attempts == 1 || attempt->is_sliced) {
         search->furthest_step = step;
         search->reason = failure;
     }
-    if (attempt->is_crowded)
+    /* Even a share of L1 says how much padding the next level needs. */
+    if (attempt->is_crowded || (step + 1 == CCC_COUNT(steps) && !ccc_known(search->seen.size)))
         search->seen = geometry_of(attempt);
     search->crowded += attempt->is_crowded;
     search->failures += !search->crowded;
@@ -130,6 +131,8 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
     prepare(prober, search, attempt);
     while (step < CCC_COUNT(steps) && !(failure = steps[step](attempt)))
         step++;
+    if (failure && ccc_out_of_time(prober))
+        failure = "the search ran out of time";
     if (failure) {
         add_failure(search, attempt, step, failure);
         prober->rig->rest(prober->rig);
