@@ -1,7 +1,21 @@
 /* cpucacheconfig show FILE... */
+#include <string.h>
 
 #include "cli/render.h"
 #include "config/keep.h"
+
+/* With two files, `show --out *.json` would put the second machine in the place of the first. */
+static bool spares_other_machines(struct ccc_options *options, const struct ccc_machine *machine)
+{
+    struct ccc_machine old = {0};
+    bool other = ccc_is_description(options->out) &&
+                 ccc_read_file(options->out, &old, &(struct ccc_report){0}) &&
+                 strcmp(old.host.fingerprint, machine->host.fingerprint) != 0;
+
+    ccc_machine_clear(&old);
+    return !other || ccc_fail(&options->report, "%s describes another machine; delete it first",
+                              options->out);
+}
 
 static bool show_one(struct ccc_options *options, struct ccc_output *output)
 {
@@ -16,7 +30,8 @@ static bool show_one(struct ccc_options *options, struct ccc_output *output)
             *machine.cores = *core;
         machine.core_count = 1;
     }
-    done = done && ccc_render_machine(options, output, &machine);
+    done = done && spares_other_machines(options, &machine) &&
+           ccc_render_machine(options, output, &machine);
     ccc_machine_clear(&machine);
     return done;
 }

@@ -82,10 +82,7 @@ static bool make_command(struct run *run)
     if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur > USUAL_STACK)
         ccc_add_word(&run->command, "--main-stacksize=%llu",
                      stack.rlim_cur < LARGEST_STACK ? stack.rlim_cur : LARGEST_STACK);
-    /* Valgrind would not start without its log. A stream that was closed has a stand-in until exec.
-     */
-    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
-        ccc_add_word(&run->command, "--log-fd=-1");
+    ccc_add_log_if_closed(&run->command);
     if (run->request->only)
         ccc_add_word(&run->command, "--only=%s", run->request->only);
     ccc_add_word(&run->command, "--folder=%s", run->job.folder);
@@ -173,7 +170,8 @@ static bool write_profile(struct run *run, int status)
     if (has_part_to_write(run, run->job.root))
         return WIFSIGNALED(status)
                    ? ccc_fail(run->report, "the program was killed")
-                   : ccc_fail(run->report, "Valgrind failed, or %s is full", run->job.folder);
+                   : ccc_fail(run->report, "Valgrind failed, or could not write in %s",
+                              run->job.folder);
 
     int missing = for_files(run, CCC_RUNNING_SUFFIX, NULL);
     int parts = for_files(run, CCC_PART_SUFFIX, merge);

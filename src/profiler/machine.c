@@ -183,7 +183,8 @@ static void add_pipeline(struct filling *filling, const struct ccc_core *core,
 bool ccc_is_nominal(const struct ccc_core *core)
 {
     return !ccc_known(core->cycle_ps) && !ccc_known(core->instruction_max_ps) &&
-           !ccc_known(core->memory.latency_ps);
+           !ccc_known(core->memory.latency_ps) &&
+           !(core->cache_count && ccc_known(core->caches->speed.latency_ps));
 }
 
 bool ccc_parameters_of(const struct ccc_core *core, bool is_guest,

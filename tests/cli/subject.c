@@ -82,6 +82,8 @@ int main(int argc, char **argv)
     multiply(NULL);
     if (strcmp(what, "twice") == 0 || (strcmp(what, "nobody") == 0 && setuid(65534) == 0))
         multiply(argv);
+    for (int i = 0; strcmp(what, "barriers") == 0 && i < STEPS; i++)
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
     if (strcmp(what, "thread") == 0)
         return pthread_create(&thread, NULL, multiply, NULL) || pthread_join(thread, NULL);
     if (strcmp(what, "fork") == 0)

@@ -112,6 +112,7 @@ class Annotate(Case):
                               (CALLGRIND.replace("events: Ir", "events: Ir \0"), "NUL byte"),
                               ("Dear diary\n", "not a Cachegrind"), ("\0" * 9000, "not a profile"),
                               ("cmd: a\nevents: Cycles\n3 5\nsummary: 5\n", "do not include Ir"),
+                              ((FIXTURES / "profile.txt").read_text(), "times already"),
                               (CALLGRIND[:-3], "truncated"), (f"events: Ir\n3 {2 ** 64}\n", "one count"),
                               ("cmd: " + "x\ny" * 3 + "x" * (5 << 20), "longer than")]:
             with self.subTest(word):

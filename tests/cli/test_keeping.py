@@ -5,7 +5,7 @@ import re
 import shutil
 import unittest
 
-from harness import EXAMPLES, FIXTURES, PROGRAM, SANITIZED, Case, native
+from harness import EXAMPLES, FIXTURES, PROGRAM, SANITIZED, TIMED, Case, native
 
 TYPED = '<cpucacheconfig><core><cache level="2" size="3M" ways="12" line="64"/></core></cpucacheconfig>'
 DISTURBED = ("<core ", '<core disturbed="true" ')
@@ -102,3 +102,11 @@ class Finding(Keeping):
         self.assertNotIn("under Valgrind", self.result.stderr)
         self.assertTrue(self.is_kept(re.sub(' cpu="', ' cpu="Other ', self.current), find))
         self.assertIn("another machine", self.result.stderr)
+
+
+class TwoMachines(Case):
+    def test_show_does_not_put_one_in_the_place_of_the_other(self):
+        other = TIMED.read_text().replace("0123456789abcdef", "1")
+        self.write("a.xml", other)
+        self.refused("show", "--out", "a.xml", TIMED, saying=["a.xml describes another machine"])
+        self.assertEqual((self.folder / "a.xml").read_text(), other)

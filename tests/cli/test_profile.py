@@ -61,6 +61,9 @@ class Times(Profiling):
                       "desc: main memory:      100000 picosec\n", profile.text)
         self.assertRegex(self.result.stderr, r"(?s)stand in for: .* simulated user time.* multiply\S*: 100% computing")
 
+    def test_a_barrier_costs_an_atomic_operation(self):
+        self.assert_near(self.profile(SUBJECT, "barriers").own["main"], 1000000 * 5000)
+
     def test_instructions_are_callgrinds(self):
         self.call("--tool=callgrind", "--callgrind-out-file=stock", SUBJECT, "gather", command=["valgrind"])
         stock = re.search(r"^totals: (\d+)", (self.folder / "stock").read_text(), re.M)[1]

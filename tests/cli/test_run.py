@@ -99,6 +99,7 @@ class Flags(Profiling):
         del self.env["VALGRIND_OPTS"]
         self.write(".valgrindrc", "--LL=4096,2,64").chmod(0o644)
         self.assertNotIn(ours, self.flags("run", "--command-line-only=yes", "--command-line-only=no", "p"))
+        self.assertNotIn("--command-line-only=yes", self.result.stdout)
         self.assertIn(ours, self.flags("run", "--command-line-only=no", "--command-line-only=yes", "p"))
         del self.env["HOME"]
         self.assertIn(ours, self.flags("run", "p"))

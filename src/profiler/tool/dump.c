@@ -171,13 +171,9 @@ static void publish(const char *folder)
 {
     char running[VKI_PATH_MAX], part[VKI_PATH_MAX];
     struct vg_stat status;
-    int number = 0;
 
-    do
-        VG_(snprintf)
-    (part, sizeof part, "%s/%d.%d" CCC_PART_SUFFIX, folder, VG_(getpid)(), number++);
-    while (!sr_isError(VG_(stat)(part, &status)))
-        ;
+    for (int number = 0; number == 0 || !sr_isError(VG_(stat)(part, &status)); number++)
+        VG_(snprintf)(part, sizeof part, "%s/%d.%d" CCC_PART_SUFFIX, folder, VG_(getpid)(), number);
     name_running(folder, running);
     VG_(rename)(running, part);
 }

@@ -30,7 +30,7 @@ void ccc_flow_begin_instruction(struct ccc_flow *flow, Int mark)
     Addr address = statements[mark]->Ist.IMark.addr;
 
     ccc_begin_instruction(&flow->builder, statements[mark]->Ist.IMark.len);
-    flow->writes_vector = false;
+    flow->writes_vector = flow->has_barrier = false;
     for (Int i = mark + 1; i < flow->in->stmts_used && statements[i]->tag != Ist_IMark; i++)
         flow->writes_vector |=
             statements[i]->tag == Ist_Put && is_vector(statements[i]->Ist.Put.offset);
@@ -40,6 +40,12 @@ void ccc_flow_begin_instruction(struct ccc_flow *flow, Int mark)
     flow->load_root = flow->store_root = IRTemp_INVALID;
 }
 
+static struct ccc_value fence(struct ccc_flow *flow, struct ccc_value operands)
+{
+    current(flow)->weight += flow->builder.parameters->atomic_ps;
+    return ccc_fence(&flow->builder, operands);
+}
+
 void ccc_flow_end_instruction(struct ccc_flow *flow)
 {
     struct ccc_instruction *instruction = current(flow);
@@ -47,6 +53,10 @@ void ccc_flow_end_instruction(struct ccc_flow *flow)
     if (flow->operation != CCC_INTEGER_DIVIDE && flow->operation != CCC_FLOAT_DIVIDE &&
         flow->operation != CCC_FLOAT_SQRT)
         ccc_use_unit(&flow->builder, flow->operation);
+    /* Beside an access, a barrier only stands for the acquire or release that it has. */
+    if (flow->has_barrier && flow->load_root == IRTemp_INVALID &&
+        flow->store_root == IRTemp_INVALID)
+        fence(flow, (struct ccc_value){0});
     instruction->weight += latency_of(flow, CCC_SIMPLE) / 2 + latency_of(flow, flow->operation);
 }
 
@@ -281,12 +291,6 @@ static IRExpr *follow_helper(struct ccc_flow *flow, const IRDirty *helper)
                                    : store(flow, helper->mAddr, completed(&result), true);
 }
 
-static struct ccc_value fence(struct ccc_flow *flow, struct ccc_value operands)
-{
-    current(flow)->weight += flow->builder.parameters->atomic_ps;
-    return ccc_fence(&flow->builder, operands);
-}
-
 static IRExpr *follow_atomic(struct ccc_flow *flow, IRExpr *address, const IRExpr *data, IRTemp low,
                              IRTemp high)
 {
@@ -329,6 +333,9 @@ IRExpr *ccc_flow_follow(struct ccc_flow *flow, const IRStmt *s)
                                  IRTemp_INVALID);
         accessed = load(flow, s->Ist.LLSC.addr);
         define(flow, s->Ist.LLSC.result, plain(flow->loaded));
+        break;
+    case Ist_MBE:
+        flow->has_barrier |= s->Ist.MBE.event == Imbe_Fence;
         break;
     case Ist_Dirty:
         return follow_helper(flow, s->Ist.Dirty.details);

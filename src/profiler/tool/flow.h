@@ -24,6 +24,7 @@ struct ccc_flow {
     uint32_t instruction;         /* counts from 1, across the blocks of one translation */
     enum ccc_operation operation; /* the slowest of the current instruction so far */
     bool writes_vector; /* VEX moves floating-point numbers as integers, so types do not tell */
+    bool has_barrier;
     IRTemp load_root, store_root; /* of its last accesses */
     struct ccc_value loaded;
 };

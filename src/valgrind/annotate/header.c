@@ -175,6 +175,9 @@ bool ccc_rewrite_header_line(struct ccc_rewrite *rewrite)
             write_cache_line(rewrite, &parsed);
             return true;
         }
+        if (ccc_line_starts(rewrite, "creator: cpucacheconfig"))
+            return ccc_refuse_line(&rewrite->in,
+                                   "`profile` wrote this, so it has its times already");
         rewrite->needs_totals |= ccc_line_starts(rewrite, "creator: callgrind-");
         if (ccc_line_starts(rewrite, "cmd:")) {
             rewrite->section = CCC_COMMAND;

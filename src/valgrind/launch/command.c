@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,6 +79,13 @@ bool ccc_start_command(struct ccc_command *command, const char *stand_in, struct
         return ccc_fail(report, "%s is not on PATH; install the package valgrind", name);
     ccc_add_word(command, "%s", path);
     return true;
+}
+
+/* A stream that was closed has a placeholder, which lasts until exec. */
+void ccc_add_log_if_closed(struct ccc_command *command)
+{
+    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
+        ccc_add_word(command, "--log-fd=-1");
 }
 
 void ccc_execute(struct ccc_command *command, char *const *words, struct ccc_report *report)

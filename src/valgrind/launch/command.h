@@ -27,6 +27,9 @@ bool ccc_add_words(struct ccc_command *command, char *const *words, struct ccc_r
 bool ccc_start_command(struct ccc_command *command, const char *stand_in,
                        struct ccc_report *report);
 
+/* Valgrind would not start without a standard error to log to. */
+void ccc_add_log_if_closed(struct ccc_command *command);
+
 /* Replaces this process with the command and these further words, or fails. */
 void ccc_execute(struct ccc_command *command, char *const *words, struct ccc_report *report);
 

@@ -34,6 +34,8 @@ static bool add_flags(struct run *run, const char *program, bool estimate,
     bool narrow = !settings->trace_children && ccc_is_32_bit(program);
     struct ccc_label flag;
 
+    if (!settings->logs_elsewhere)
+        ccc_add_log_if_closed(&run->command);
     if (!settings->has_cache_sim)
         ccc_add_word(&run->command, "--cache-sim=yes");
     if (estimate && !settings->has_branch_sim)
@@ -105,7 +107,15 @@ static int profile(struct run *run, const struct ccc_launch *launch, const char 
     if (!ccc_job_open(&run->job, report))
         return -1;
     ccc_add_word(&run->command, "--xml-file=%s/%%p", run->job.folder);
-    if (!ccc_add_words(&run->command, launch->arguments, report)) {
+
+    size_t count = ccc_option_count(launch->arguments);
+    for (size_t i = 0; i < count; i++) {
+        /* Valgrind 3.19 would obey this even where a later option takes it back. */
+        if (run->settings.command_line_only ||
+            strcmp(launch->arguments[i], "--command-line-only=yes") != 0)
+            ccc_add_word(&run->command, "%s", launch->arguments[i]);
+    }
+    if (!ccc_add_words(&run->command, launch->arguments + count, report)) {
         ccc_job_abandon(&run->job);
         return -1;
     }

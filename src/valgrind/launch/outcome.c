@@ -26,34 +26,38 @@ void ccc_explain_death(int status, struct ccc_report *report)
 }
 
 /* Valgrind keeps the program's status even if it could not write, so we try the place ourselves. */
+static bool has_room(const char *path, struct ccc_report *report)
+{
+    struct ccc_output trial;
+
+    if (!ccc_output_open(&trial, path, report))
+        return false;
+
+    bool room = (fputc('\n', trial.file) != EOF && fflush(trial.file) == 0) ||
+                ccc_fail(report, "cannot write %s: %s", path, strerror(errno));
+    ccc_output_abandon(&trial);
+    return room;
+}
+
 static bool explain_missing_profile(const struct ccc_harvest *harvest, pid_t root, int status)
 {
-    struct ccc_report *report = harvest->report;
     char path[PATH_MAX];
-    struct ccc_output trial;
     struct stat existing;
 
-    if (!harvest->place_count)
-        return true;
     ccc_name_profile(*harvest->places, root, path);
     if (stat(path, &existing) == 0 &&
         (S_ISFIFO(existing.st_mode) || (S_ISCHR(existing.st_mode) && existing.st_rdev != DEV_FULL)))
         return true;
-    if (!ccc_output_open(&trial, path, report))
+    if (!has_room(path, harvest->report))
         return false;
-
-    bool room = fputc('\n', trial.file) != EOF && fflush(trial.file) == 0;
-    if (!room)
-        ccc_fail(report, "cannot write %s: %s", path, strerror(errno));
-    ccc_output_abandon(&trial);
     /* From 126 on, Valgrind could not start the program and has said so. */
-    if (room && (WIFSIGNALED(status) || WEXITSTATUS(status) < 126))
+    if (!harvest->failure_count && (WIFSIGNALED(status) || WEXITSTATUS(status) < 126))
         ccc_note(
-            report, CCC_NOTICE, "no profile was written, since %s",
+            harvest->report, CCC_NOTICE, "no profile was written, since %s",
             WIFSIGNALED(status)
                 ? "the program was killed"
                 : "the program did not start, or went on to another without --trace-children=yes");
-    return room;
+    return true;
 }
 
 static void summarise(const struct ccc_harvest *harvest)
@@ -71,8 +75,9 @@ static void summarise(const struct ccc_harvest *harvest)
                                100 * (double)harvest->estimate[i] / (double)total, names[i]);
     }
     if (total) {
-        ccc_note(harvest->report, CCC_NOTICE, CCC_ESTIMATE ", a rough weighted count: %s (%s)",
-                 ccc_duration_label(total).text, shares.text);
+        ccc_note(harvest->report, CCC_NOTICE,
+                 CCC_ESTIMATE ", a rough weighted count: %s million (%s)",
+                 ccc_number_label((double)total / 1e6).text, shares.text);
         ccc_note(harvest->report, CCC_NOTICE, "for times, use `cpucacheconfig profile`");
     }
 }
@@ -82,7 +87,7 @@ bool ccc_report_outcome(const struct ccc_harvest *harvest, pid_t root, int statu
     struct ccc_report *report = harvest->report;
 
     ccc_explain_death(status, report);
-    if (harvest->root_count + harvest->failure_count == 0 &&
+    if (!harvest->root_count && harvest->place_count &&
         !explain_missing_profile(harvest, root, status)) {
         ccc_note(report, CCC_NOTICE, "no profile: %s", report->error);
         return false;

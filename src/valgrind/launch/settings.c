@@ -127,20 +127,20 @@ void ccc_read_settings(const char *tool, char *const *options, size_t count,
                        struct ccc_settings *settings)
 {
     const char *home = getenv("HOME"), *variable = getenv("VALGRIND_OPTS");
-    bool command_line_only = false;
     char here[PATH_MAX];
 
     *settings = (struct ccc_settings){.tool = tool, .callgrind = strcmp(tool, "callgrind") == 0};
     snprintf(settings->out_file, sizeof settings->out_file, "%s.out.%%p", tool);
     for (size_t i = 0; i < count; i++) {
         if (after(options[i], "--command-line-only="))
-            command_line_only = strcmp(options[i], "--command-line-only=yes") == 0;
+            settings->command_line_only = strcmp(options[i], "--command-line-only=yes") == 0;
     }
-    if (!command_line_only && home)
+    if (!settings->command_line_only && home)
         read_rc_file(home, settings);
-    if (!command_line_only && variable)
+    if (!settings->command_line_only && variable)
         read_words(strdup(variable), settings);
-    if (!command_line_only && home && getcwd(here, sizeof here) && strcmp(home, here) != 0)
+    if (!settings->command_line_only && home && getcwd(here, sizeof here) &&
+        strcmp(home, here) != 0)
         read_rc_file(".", settings);
     for (size_t i = 0; i < count; i++)
         read_option(options[i], settings);

@@ -13,6 +13,7 @@ struct ccc_settings {
     bool has_cache_sim, has_branch_sim, has_bus, has_chase;
     bool cache_sim_off;
     bool trace_children;
+    bool command_line_only;
     bool only_prints;        /* its help or version */
     bool logs_elsewhere;     /* than on standard error */
     int verbosity;           /* below 0 after -q */
