@@ -2,7 +2,7 @@
 #ifndef CCC_DETECT_SOURCES_H
 #define CCC_DETECT_SOURCES_H
 
-#include "detect/describe.h"
+#include "detect/request.h"
 #include "detect/view.h"
 
 struct ccc_sources {
