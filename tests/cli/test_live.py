@@ -1,5 +1,7 @@
 """This machine. Only what noise cannot break is asserted."""
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 from harness import EMULATED, FIXTURES, Case, cpus_of, geometry, native
@@ -67,3 +69,16 @@ class Live(Case):
             self.assertEqual(core["loaded"]["cpus"], len(os.sched_getaffinity(0)))
         if "NUMA nodes" not in reason:
             self.assertIn("latency_ps", core["numa"][0])
+
+    @native
+    def test_memory_under_load_is_disturbed_beside_a_busy_process(self):
+        cpus = sorted(os.sched_getaffinity(0))[:2]
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"],
+                              preexec_fn=lambda: os.sched_setaffinity(0, cpus[-1:])) as busy:
+            try:
+                self.call("--thorough", "--cpu", cpus[0], "--out", "busy.xml",
+                          preexec_fn=lambda: os.sched_setaffinity(0, cpus))
+            finally:
+                busy.kill()
+        core, = self.json("show", "busy.xml")["cores"]
+        self.assertTrue(core.get("disturbed") or "loaded" not in core)

@@ -5,6 +5,7 @@
 
 #include "probe/speed/overlap.h"
 #include "probe/speed/stream.h"
+#include "probe/speed/thorough.h"
 #include "probe/speed/tlbs.h"
 #include "simulator/catalogue.h"
 #include "simulator/pipeline.h"
@@ -187,4 +188,30 @@ Test(cores, without_a_flush_overlap_is_unknown_and_says_why)
     expect_operations(&core);
     cr_expect_not(ccc_known(core.window) || ccc_known(core.memory_parallelism) || core.disturbed);
     cr_expect_not_null(strstr(core.reason, "window: needs a flush"));
+}
+
+/* With an L1 alone, and a curve whose last two points take these shares of memory's latency. */
+static struct ccc_core bandwidth_after(double earlier, double last)
+{
+    struct sim_pipeline_spec spec = ordinary(SIM_QUARK);
+    struct sim_pipeline pipeline;
+    struct ccc_core *core = &pipeline.core;
+
+    sim_pipeline_open(&pipeline, &spec, 1);
+    core->memory.latency_ps = 100000;
+    core->curve[0] = (struct ccc_point){128 << 10, (int64_t)(earlier * 100000)};
+    core->curve[1] = (struct ccc_point){256 << 10, (int64_t)(last * 100000)};
+    core->curve_count = 2;
+    ccc_measure_bandwidth(&pipeline.prober, core);
+    sim_pipeline_close(&pipeline);
+    return *core;
+}
+
+Test(bandwidth, of_memory_survives_a_low_last_point_or_says_why_not)
+{
+    struct ccc_core cached = bandwidth_after(0.5, 0.7);
+
+    cr_expect_gt(bandwidth_after(0.9, 0.7).memory.read_mbps, 0);
+    cr_expect_not(ccc_known(cached.memory.read_mbps));
+    cr_expect_not_null(strstr(cached.reason, "memory's bandwidth"));
 }

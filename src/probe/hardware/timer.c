@@ -30,6 +30,11 @@ double ccc_wall_ms(void)
     return clock_ms(CLOCK_MONOTONIC);
 }
 
+double ccc_process_ms(void)
+{
+    return clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 void ccc_sleep_ms(double ms)
 {
     nanosleep(&(struct timespec){.tv_nsec = (long)(ms * 1e6)}, NULL);

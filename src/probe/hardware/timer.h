@@ -18,6 +18,9 @@ struct ccc_timer {
 double ccc_wall_ms(void);
 void ccc_sleep_ms(double ms);
 
+/* The CPU time of all threads. */
+double ccc_process_ms(void);
+
 /* Calibrates the counter, and starts the calling thread's account of time. */
 void ccc_timer_start(struct ccc_timer *timer);
 

@@ -25,6 +25,8 @@
 #define WINDOWS 5
 #define WINDOW_MS 20.0
 #define LATENCY_SAMPLES 101
+/* Of their CPUs' time. A busy process on one of two CPUs leaves the workers three quarters. */
+#define LEAST_CPU_SHARE 0.85
 /* Time for every worker to back its buffer. */
 #define START_MS 2000.0
 /* Two lines, since some cores fetch them in pairs. */
@@ -127,6 +129,19 @@ static int64_t time_latency(struct ccc_prober *prober)
     return ccc_rounded(ccc_quantile(samples, LATENCY_SAMPLES, 0.5));
 }
 
+static void time_team(struct ccc_prober *prober, struct team *team, struct ccc_core *core)
+{
+    double wall_ms = ccc_wall_ms(), used_ms = ccc_process_ms();
+
+    core->loaded.cpus = (int64_t)team->count;
+    core->loaded.read_mbps = time_mbps(team, READ);
+    core->loaded.latency_ps = time_latency(prober);
+    core->loaded.write_mbps = time_mbps(team, WRITE);
+    if (ccc_process_ms() - used_ms <
+        LEAST_CPU_SHARE * (double)team->count * (ccc_wall_ms() - wall_ms))
+        ccc_add_disturbance(core, "memory under load");
+}
+
 static bool add_worker(struct team *team, int cpu, size_t buffer_size)
 {
     struct worker *worker = &team->workers[team->count];
@@ -203,13 +218,9 @@ void ccc_time_loaded(struct ccc_prober *prober, const struct ccc_cpuset *cpus,
                         .gate = PTHREAD_MUTEX_INITIALIZER,
                         .task = WAIT,
                         .workers = aligned_alloc(APART, (size_t)count * sizeof *team.workers)};
-    if (team.workers && gather(&team, cpus, (size_t)size)) {
-        core->loaded.cpus = count;
-        core->loaded.read_mbps = time_mbps(&team, READ);
-        core->loaded.latency_ps = time_latency(prober);
-        core->loaded.write_mbps = time_mbps(&team, WRITE);
-    } else {
+    if (team.workers && gather(&team, cpus, (size_t)size))
+        time_team(prober, &team, core);
+    else
         ccc_add_reason(core, "memory under load", "a thread could not start on every CPU");
-    }
     dismiss(&team);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "probe/speed/latency.h"
+#include "probe/speed/reason.h"
 #include "probe/speed/stream.h"
 #include "probe/speed/sweep.h"
 
@@ -11,7 +12,7 @@
 /* Each bandwidth is the best sample in this much CPU time, and of at least two. */
 #define BANDWIDTH_BUDGET_MS 40.0
 #define MOST_BANDWIDTH_SAMPLES 200
-/* The arena stands for memory only if the curve ends this close to memory's latency... */
+/* The arena stands for memory only if the curve comes this close to memory's latency... */
 #define NEAR_MEMORY 0.8
 /* ...and if the last level keeps little of it, even under a policy that resists thrashing. */
 #define BEYOND_CACHE 4
@@ -52,6 +53,19 @@ static void measure_speed(struct ccc_prober *prober, struct ccc_speed *speed, si
     }
 }
 
+/* If one working set comes from memory, so does the largest, whatever its own sample read. */
+static bool curve_reaches_memory(const struct ccc_core *core)
+{
+    for (size_t i = 0; i < core->curve_count && memory_ps(core) > 0; i++) {
+        const struct ccc_point *point = &core->curve[i];
+
+        if (point->size >= BEYOND_CACHE * ccc_capacity(&core->caches[core->cache_count - 1]) &&
+            (double)point->latency_ps >= NEAR_MEMORY * memory_ps(core))
+            return true;
+    }
+    return false;
+}
+
 void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
 {
     for (struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
@@ -59,13 +73,8 @@ void ccc_measure_bandwidth(struct ccc_prober *prober, struct ccc_core *core)
         if (cache->type != CCC_INSTRUCTION)
             measure_speed(prober, &cache->speed, ccc_working_set(prober, core, cache->level));
     }
-    if (core->curve_count == 0)
-        return;
-
-    const struct ccc_point *end = &core->curve[core->curve_count - 1];
-    int64_t cached = ccc_capacity(&core->caches[core->cache_count - 1]);
-
-    if (memory_ps(core) > 0 && end->size >= BEYOND_CACHE * cached &&
-        (double)end->latency_ps >= NEAR_MEMORY * memory_ps(core))
-        measure_speed(prober, &core->memory, (size_t)end->size);
+    if (curve_reaches_memory(core))
+        measure_speed(prober, &core->memory, (size_t)core->curve[core->curve_count - 1].size);
+    else
+        ccc_add_reason(core, "memory's bandwidth", "the curve did not leave the caches");
 }
