@@ -105,7 +105,7 @@ static void write_remarks(const struct ccc_page *page, const struct ccc_cache *c
                 ccc_known(cache->effective_size) ? "about" : "at least",
                 ccc_size_label(ccc_usable_size(cache)).text);
     if (*cache->reason && page->style->in_full)
-        ccc_say(page, "%s: %s.", name.text, cache->reason);
+        ccc_say(page, "%s geometry: %s.", name.text, cache->reason);
 }
 
 /* Neighbouring caches that are shared alike get one sentence. */
