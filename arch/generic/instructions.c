@@ -122,8 +122,8 @@ void ccc_arch_dependent_vector_adds(uint64_t rounds, uint64_t *scratch)
 void ccc_arch_independent_vector_adds(uint64_t rounds, uint64_t *scratch)
 {
     volatile vector *kept = (vector *)scratch;
-    vector a = *kept, b = *kept, c = *kept, d = *kept, e = *kept, f = *kept, g = *kept, h = *kept,
-           i = *kept, j = *kept, k = *kept, l = *kept;
+    vector a = kept[0], b = kept[1], c = kept[0], d = kept[1], e = kept[0], f = kept[1],
+           g = kept[0], h = kept[1], i = kept[0], j = kept[1], k = kept[0], l = kept[1];
 
     while (rounds--) {
         TIMES_2(TIMES_4(a += b; c += d; e += f; g += h; i += j; k += l; b += a; d += c; f += e;
@@ -144,7 +144,7 @@ void ccc_arch_independent_loads(uint64_t rounds, uint64_t *scratch)
 /* A value that nothing computes with may go to an integer register instead. */
 void ccc_arch_independent_float_loads(uint64_t rounds, uint64_t *scratch)
 {
-    const volatile double *words = (double *)scratch + 8;
+    const volatile double *words = (double *)(void *)scratch + 8;
 
     while (rounds--) {
         TIMES_12(TIMES_2((void)words[0]; (void)words[2]; (void)words[4]; (void)words[6];))
@@ -164,7 +164,7 @@ void ccc_arch_independent_stores(uint64_t rounds, uint64_t *scratch)
 /* The sum puts the value in a floating-point register. */
 void ccc_arch_independent_float_stores(uint64_t rounds, uint64_t *scratch)
 {
-    volatile double *words = (double *)scratch;
+    volatile double *words = (double *)(void *)scratch;
     double value = (double)rounds + 0.5;
 
     while (rounds--) {
@@ -196,7 +196,7 @@ void ccc_arch_forwarded_stack_stores(uint64_t rounds, uint64_t *scratch)
 
 void ccc_arch_forwarded_float_stores(uint64_t rounds, uint64_t *scratch)
 {
-    volatile double *stored = (double *)scratch + 8, *before = stored - 8;
+    volatile double *stored = (double *)(void *)scratch + 8, *before = stored - 8;
     double value = (double)rounds + 0.5;
 
     OPAQUE(before);

@@ -42,8 +42,11 @@ static uint64_t hash_hardware(const struct ccc_machine *machine, size_t *known)
         hash = ccc_hash(hash, text, strlen(text) + 1);
         *known += *text != '\0';
     }
-    for (const struct ccc_field *field = ccc_host_fields; field->name; field++)
-        hash = ccc_hash(hash, &(int64_t){ccc_field_get(field, &machine->host)}, sizeof(int64_t));
+    for (const struct ccc_field *field = ccc_host_fields; field->name; field++) {
+        int64_t value = ccc_field_get(field, &machine->host);
+
+        hash = ccc_hash(hash, &value, sizeof value);
+    }
     for (const struct ccc_core *core = machine->cores; core < machine->cores + machine->core_count;
          core++) {
         int cpus = ccc_cpuset_count(&core->cpus);

@@ -259,10 +259,11 @@ static void read_caches(const struct cpu *cpu, struct ccc_core *core, struct ccc
     if (core->cache_count && core->caches[core->cache_count - 1].level > 1)
         return;
 
-    struct ccc_registers l1 =
-        cpu->vendor == INTEL ? (struct ccc_registers){0} : ask(cpu, EXTENDED + 5, 0);
+    struct ccc_registers l1 = {0};
     bool cut_short = core->cache_count > 0;
 
+    if (cpu->vendor != INTEL)
+        l1 = ask(cpu, EXTENDED + 5, 0);
     declare_sized(core, 1, CCC_DATA, bytewise(l1.ecx));
     declare_sized(core, 1, CCC_INSTRUCTION, bytewise(l1.edx));
     /* Cyrix and its heirs give the descriptors other meanings. */

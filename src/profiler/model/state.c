@@ -33,6 +33,8 @@ void ccc_process_open(struct ccc_process *process, const struct ccc_parameters *
         process->conflict_ps[level] = (uint32_t)ccc_later(
             parameters->operations[CCC_CONFLICT_MISS].throughput_ps,
             parameters->levels[level].latency_ps / parameters->levels[0].data.ways);
+    }
+    for (uint32_t level = 0; level < parameters->level_count; level++) {
         if (parameters->levels[level].shared)
             open_level(&process->shared, parameters, level);
     }
