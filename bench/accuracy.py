@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from measure import Geometry, build_all, data_levels, describe, geometry, row
+from measure import Geometry, data_levels, describe, geometry, row, table
 
 NAMES = ["L1d", "L1i", "L2", "L3"]
 
@@ -194,14 +194,8 @@ PARTS: dict[str, Callable[..., None]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
     parser.add_argument("--runs", type=int, help="for each case, in place of the part's own number")
-    options = parser.parse_args()
-    binary = build_all(options.build)
-    print("| What | Result | Target | Met |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
+    with table(parser, PARTS) as (binary, options):
         for part in options.only or PARTS:
             PARTS[part](binary, *([options.runs] if options.runs else []))
 

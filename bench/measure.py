@@ -1,11 +1,14 @@
 """Timing of whole commands, and the rows of a report."""
+import argparse
 import json
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,19 @@ def build_all(build: Path) -> Path:
     """Brings the program and the benchmarks' helpers up to date, and returns the program."""
     subprocess.run(["ninja", "-C", build], stdout=sys.stderr, check=True)
     return build.resolve() / "cpucacheconfig"
+
+
+@contextmanager
+def table(parser: argparse.ArgumentParser, parts: Iterable[str]) -> Iterator[tuple[Path, argparse.Namespace]]:
+    """Starts a report, and works in a scratch folder. Gives the program and the options."""
+    parser.add_argument("build", type=Path, help="the build folder")
+    parser.add_argument("--only", action="append", choices=list(parts), help="one part; may be repeated")
+    options = parser.parse_args()
+    binary = build_all(options.build)
+    print("| What | Result | Target | Met |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        yield binary, options
 
 
 def once(command: Command) -> tuple[float, float]:

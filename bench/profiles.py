@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from measure import build_all, once, row
+from measure import once, row, table
 from programs import NATIVE_RUNS, Program, present, real_seconds, totals_of
 
 # Ordinary programs and the two kinds of kernel: one that computes, and one that only misses.
@@ -164,13 +164,7 @@ PARTS = {"totals": totals, "pairs": pairs, "shares": shares, "steadiness": stead
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
-    options = parser.parse_args()
-    binary = build_all(options.build)
-    print("| What | Result | Target | Met |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
+    with table(parser, PARTS) as (binary, options):
         programs = present(binary, Path())
         measure_machine(binary)
         for part in options.only or PARTS:

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/machine.h"
 
@@ -84,12 +83,6 @@ double ccc_quantile(double *values, size_t count, double fraction)
 {
     qsort(values, count, sizeof *values, compare_doubles);
     return values[(size_t)(fraction * (double)(count - 1) + 0.5)];
-}
-
-double ccc_quantile_of(const double *values, size_t count, double fraction, double *scratch)
-{
-    memcpy(scratch, values, count * sizeof *values);
-    return ccc_quantile(scratch, count, fraction);
 }
 
 double ccc_calm(double *samples, size_t count)

@@ -38,9 +38,6 @@ double ccc_clock(struct ccc_prober *prober);
 /* Sorts the values and returns the one that `fraction` of them lie below. */
 double ccc_quantile(double *values, size_t count, double fraction);
 
-/* The same, but sorts a copy in `scratch`. */
-double ccc_quantile_of(const double *values, size_t count, double fraction, double *scratch);
-
 /* The same for repeats of one experiment: a low one, since noise adds time, but not the luckiest.
  */
 double ccc_calm(double *samples, size_t count);

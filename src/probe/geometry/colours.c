@@ -57,7 +57,7 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
 
     count = sorter->count = count < CCC_MAX_TARGETS ? count : CCC_MAX_TARGETS - 1;
     if (attempt->fresh + count * CCC_BLOCK > attempt->gauge.prober->rig->arena_size)
-        return "there was too little memory to count the sets";
+        return "its sets need more memory than a run may use";
     for (size_t i = 0; i < count; i++, attempt->fresh += CCC_BLOCK)
         sorter->blocks[i] = attempt->fresh;
     sorter->blocks[count] = known;
