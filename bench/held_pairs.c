@@ -404,7 +404,7 @@ static double narrow_states(bool after)
     for (size_t i = 0; i < KEYS; i++) {
         size_t entry = state * 64 + (keys[i] >> 26);
 
-        state = after ? narrow[entry] : wide[entry];
+        state = after ? narrow[entry] : (size_t)wide[entry];
     }
     return (double)state;
 }

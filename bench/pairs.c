@@ -362,7 +362,7 @@ static double smaller_items(bool after)
         size_t index = (keys[i % KEYS] + i) % (AREA / 8);
 
         sum += after ? (size_t)((uint8_t *)first)[index / 8] >> index % 8 & 1
-                     : ((uint64_t *)first)[index] & 1;
+                     : (size_t)((uint64_t *)first)[index] & 1;
     }
     return (double)sum;
 }

@@ -25,7 +25,8 @@ static int field(uint32_t word, int lowest, int width)
 /* PRFM with an immediate or a register, and PRFUM. Those that fetch code are left out. */
 struct ccc_guest_instruction ccc_decode_guest(const uint8_t *code, uint32_t size)
 {
-    uint32_t word = code[0] | code[1] << 8U | code[2] << 16U | (uint32_t)code[3] << 24U;
+    uint32_t word =
+        code[0] | (uint32_t)code[1] << 8U | (uint32_t)code[2] << 16U | (uint32_t)code[3] << 24U;
     struct ccc_guest_instruction decoded = {
         .kind = size == 4 && field(word, 3, 1) == 0 ? CCC_GUEST_PREFETCH : CCC_GUEST_ORDINARY,
         .base = OFFSET(X0) + 8 * field(word, 5, 5),

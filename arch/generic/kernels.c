@@ -46,9 +46,9 @@ void ccc_arch_chase_apart(const char *base, uintptr_t first, uintptr_t second, u
 
         first = second;
         second = next;
-        // cppcheck-suppress unknownMacro
         FILL_IF(8, FILL_8)
         FILL_IF(16, TIMES_2(FILL_8))
+        // cppcheck-suppress unknownMacro
         FILL_IF(32, TIMES_4(FILL_8))
         FILL_IF(64, FILL_64)
         FILL_IF(128, TIMES_2(FILL_64))

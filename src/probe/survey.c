@@ -108,11 +108,14 @@ static double steady_latency(struct ccc_prober *prober, size_t bytes)
     return ccc_calm(samples, SAMPLES);
 }
 
-/* The latency of whatever lies behind a level. A knee can lie at a third of a level's size. */
+/*
+ * The latency of whatever lies behind a level. The sweep must empty this level under any policy,
+ * yet fit in an L3 of four times its size. A knee can lie at a third of a level's size.
+ */
 static double latency_behind(struct survey *survey, const struct ccc_cache *cache)
 {
     bool seen = ccc_known(survey->searches[cache->level - 1].seen.size);
-    size_t bytes = (seen ? 3 : 4) * size_of(survey, cache);
+    size_t bytes = (seen ? 5 : 8) * size_of(survey, cache) / 2;
     size_t hinted = 2 * ccc_hinted_size(survey->declared, cache->level);
 
     bytes = !seen && hinted > bytes ? hinted : bytes;

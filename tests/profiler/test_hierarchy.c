@@ -42,7 +42,7 @@ static double over(struct ccc_block *block, size_t event, uint64_t (*order)(uint
 
     for (uint32_t i = 0; i < lines; i++)
         shuffled[i] = i;
-    ccc_shuffle(&random, shuffled, lines);
+    ccc_shuffle(&random, shuffled, (size_t)lines);
     return per_run(block, event, order, lines);
 }
 

@@ -303,10 +303,11 @@ bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_vie
     struct cpu cpu = identify(cpuid);
     uint32_t class = core_class(&cpu);
     struct ccc_core core;
+    struct ccc_report unheard = {0};
 
     ccc_core_init(&core);
     /* What is odd about one CPU is so about all. */
-    read_caches(&cpu, &core, view->machine.core_count ? &(struct ccc_report){0} : report);
+    read_caches(&cpu, &core, view->machine.core_count ? &unheard : report);
     core.performance = class ? (int64_t) class : CCC_UNKNOWN;
     return ccc_view_add_cpu(view, number, class, &core, report);
 }

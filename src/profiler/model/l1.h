@@ -53,7 +53,8 @@ static inline struct ccc_line *ccc_l1_touch(struct ccc_l1 *l1, uint64_t number, 
                     **bucket = &l1->buckets[number % CCC_L1_BUCKETS];
 
     if (!(*hit = line != &l1->end)) {
-        size_t set = l1->sets & (l1->sets - 1) ? number % l1->sets : number & (l1->sets - 1);
+        size_t set =
+            (size_t)(l1->sets & (l1->sets - 1) ? number % l1->sets : number & (l1->sets - 1));
         uint32_t hand = l1->hands[set];
 
         for (bool spared = true; spared; hand = hand + 1 < l1->ways ? hand + 1 : 0) {

@@ -9,7 +9,7 @@ static void open_level(struct ccc_caches *caches, const struct ccc_parameters *p
     const struct ccc_level_parameters *shapes = &parameters->levels[level];
     enum ccc_indexing indexing = level == 0 ? CCC_VIRTUAL : level == 1 ? CCC_PHYSICAL : CCC_HASHED;
 
-    if (level > 0)
+    if (indexing != CCC_VIRTUAL)
         ccc_cache_open(&caches->data[level], shapes->data, indexing, parameters->page_size);
     if (shapes->code.sets)
         ccc_cache_open(&caches->code[level], shapes->code, indexing, parameters->page_size);
