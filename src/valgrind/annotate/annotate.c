@@ -1,8 +1,13 @@
 #include "valgrind/annotate/annotate.h"
 
+#include <fcntl.h>
+
 #include "base/output.h"
 #include "valgrind/annotate/preamble.h"
 #include "valgrind/annotate/rewrite.h"
+
+/* Some megabytes. The disk takes them while we parse on, so that the final sync is short. */
+#define LINES_PER_WRITE_BACK (1 << 19)
 
 struct ccc_annotation ccc_annotation_for(const struct ccc_core *core, bool estimate,
                                          struct ccc_report *report)
@@ -28,8 +33,10 @@ static bool rewrite_lines(struct ccc_rewrite *rewrite)
     const struct ccc_lines *in = &rewrite->in;
 
     while (ccc_lines_next(&rewrite->in) &&
-           (is_in_body(rewrite) ? ccc_rewrite_body_line : ccc_rewrite_header_line)(rewrite))
-        continue;
+           (is_in_body(rewrite) ? ccc_rewrite_body_line : ccc_rewrite_header_line)(rewrite)) {
+        if (in->number % LINES_PER_WRITE_BACK == 0)
+            sync_file_range(fileno(rewrite->out), 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
     if (in->failed)
         return false;
     if (rewrite->section == CCC_COMPLETE ||
