@@ -24,6 +24,15 @@ size_t ccc_hinted_size(const struct ccc_core *declared, int level)
     return ccc_known(size) && (uint64_t)size < UINT32_MAX / 2 ? (size_t)size : 0;
 }
 
+/* A sibling that never pauses takes some ways of every set. Only L1 has a sure test for that. */
+static bool may_be_a_share(const struct ccc_search *search, const struct ccc_geometry *hint)
+{
+    const struct ccc_geometry *found = &search->measured;
+
+    return search->level > 1 && found->ways < hint->ways && 2 * found->ways > hint->ways &&
+           found->line == hint->line && found->size / found->ways == hint->size / hint->ways;
+}
+
 void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *search,
                   struct ccc_cache *cache)
 {
@@ -37,6 +46,10 @@ void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *sear
                                     "pairs can make them");
     } else if (!ccc_known(search->measured.size)) {
         ccc_set_text(cache->reason, search->reason);
+    } else if (may_be_a_share(search, &hint)) {
+        cache->geometry = CCC_NO_GEOMETRY;
+        ccc_set_text(cache->reason, "some of the declared ways were missing, as when a busy SMT "
+                                    "sibling holds them");
     }
     cache->doubted =
         *cache->reason && ccc_geometry_any_known(&hint) &&

@@ -72,6 +72,23 @@ Test(hints, lines_that_seem_twice_as_long_overturn_none)
     cr_expect(cache.doubted);
 }
 
+Test(hints, ways_of_l2_that_a_sibling_may_hold_overturn_none)
+{
+    struct ccc_geometry l1 = {48 * K, 12, 64};
+    struct ccc_core core = declaring(l1, (struct ccc_geometry){1 * M, 16, 64});
+    struct ccc_search search = ccc_start_search(2, &l1, 14);
+    struct ccc_cache shared = {.level = 2}, smaller = {.level = 2};
+
+    search.measured = search.seen = (struct ccc_geometry){896 * K, 14, 64};
+    ccc_conclude(&core, &search, &shared);
+    cr_expect_not(ccc_geometry_any_known(&shared.geometry));
+    cr_expect(shared.doubted);
+
+    search.measured = search.seen = (struct ccc_geometry){512 * K, 8, 64};
+    ccc_conclude(&core, &search, &smaller);
+    cr_expect_eq(smaller.geometry.size, 512 * K);
+}
+
 Test(noise, heavy_noise_never_makes_a_wrong_geometry)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
