@@ -67,11 +67,21 @@ static bool measure(struct ccc_options *options, const struct ccc_machine *old)
     return done;
 }
 
+static bool is_live(const struct ccc_request *request)
+{
+    return !request->cpuid_dump && !request->sysfs_root && !request->hwloc_xml;
+}
+
+static bool asks_for_timing(const struct ccc_request *request)
+{
+    return request->sources ? request->sources & CCC_SOURCE_BIT(CCC_TIMING) : is_live(request);
+}
+
 static bool reuse(struct ccc_options *options, const struct ccc_stored *file)
 {
     struct ccc_request *request = &options->request;
     const struct ccc_machine *old = &file->machine;
-    bool live = !request->cpuid_dump && !request->sysfs_root && !request->hwloc_xml;
+    bool live = is_live(request);
 
     if (live && (old->thorough || !request->thorough) && ccc_is_current(old, request->cpu)) {
         ccc_note(&options->report, CCC_DETAIL, "%s is current", options->out);
@@ -102,6 +112,11 @@ int ccc_describe_command(int argc, char **argv)
     if (options.reuse && (strcmp(options.out, "-") == 0 ||
                           (options.format != CCC_AS_XML && options.format != CCC_AS_JSON)))
         return ccc_wrong_usage("--reuse needs --out with an XML or JSON file");
+    if (options.request.thorough && !asks_for_timing(&options.request)) {
+        ccc_note(&options.report, CCC_NOTICE,
+                 "ignoring --thorough: timing is not among the sources");
+        options.request.thorough = false;
+    }
 
     bool done = (!options.reuse || read_old(&options, &old)) &&
                 (old.machine.core_count ? reuse(&options, &old) : measure(&options, NULL));

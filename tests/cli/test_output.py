@@ -90,6 +90,15 @@ class Usage(Case):
             with self.subTest(arguments):
                 self.refused(*arguments, status=2, saying=[word])
 
+    def test_thorough_without_timing_gets_a_notice(self):
+        dump = ["--cpuid-dump", FIXTURES / "cpuid.txt"]
+        for options in (dump, [*dump, "--sources", "cpuid"]):
+            plain, result = self.call(*options), self.call(*options, "--thorough")
+            self.assertEqual(result.stdout, plain.stdout)
+            self.assertEqual(result.stderr, "cpucacheconfig: ignoring --thorough: timing is not among the sources\n")
+        self.assertIn("ignoring --thorough", self.call("--sources", "sysfs", "--thorough", status=None).stderr)
+        self.assertEqual(self.call(*dump, "--thorough", "--quiet").stderr, "")
+
     def test_help_manual_and_completion_name_the_same_options(self):
         self.assertRegex(self.call("--version").stdout, r"^cpucacheconfig \d+\.\d+\.\d+\n$")
         manual = (SOURCE / "man" / "cpucacheconfig.1").read_text().replace("Fl -", "--")
