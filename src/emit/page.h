@@ -6,7 +6,7 @@
 
 #include "model/machine.h"
 
-#define CCC_MAX_COLUMNS 12
+#define CCC_MAX_COLUMNS 27
 
 /* Row 0 holds the titles. A column that is empty in every other row is not shown. */
 struct ccc_grid {

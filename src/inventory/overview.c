@@ -1,10 +1,22 @@
 #include "inventory/overview.h"
 
+#include <string.h>
+
 #include "emit/portrait.h"
 #include "emit/record.h"
 #include "emit/sheet.h"
+#include "model/label.h"
 
 #define MOST_OUTLIERS 20 /* named for each kind on a page; JSON names all */
+
+/* The grid of kinds has a column for every cache there can be, and shows those that are in use. */
+#define CACHE_COLUMNS (CCC_MAX_LEVEL * CCC_CACHE_TYPE_COUNT)
+#define KIND_COLUMNS (6 + CACHE_COLUMNS)
+_Static_assert(KIND_COLUMNS <= CCC_MAX_COLUMNS, "a grid has room for every cache");
+
+struct cells {
+    char text[CACHE_COLUMNS * sizeof(struct ccc_label) + 1];
+};
 
 static const char *name_of(const struct ccc_group *group)
 {
@@ -28,8 +40,9 @@ static size_t outlier_count(const struct ccc_group *group)
 /* Guests of several generations may have one name. */
 static struct ccc_label model_cell(const struct ccc_host *host)
 {
-    return *host->family && *host->model ? ccc_label("%s/%s", host->family, host->model)
-                                         : (struct ccc_label){""};
+    if (!*host->family)
+        return ccc_label("%s", host->model);
+    return ccc_label("%s/%s", host->family, *host->model ? host->model : "?");
 }
 
 static struct ccc_label cache_cell(const struct ccc_cache *cache)
@@ -42,31 +55,51 @@ static struct ccc_label cache_cell(const struct ccc_cache *cache)
         ccc_value_label(CCC_PLAIN, cache->geometry.ways).text);
 }
 
-static struct ccc_label core_cells(const struct ccc_core *core)
+/* A tab and a cell for each column of caches; without a core, their titles. */
+static struct cells cache_cells(const struct ccc_core *core)
 {
-    return ccc_label("%s\t%s\t%s\t%s\t%s", count_label((size_t)ccc_cpuset_count(&core->cpus)).text,
-                     cache_cell(ccc_core_data_cache(core, 1)).text,
-                     cache_cell(ccc_core_cache(core, 1, CCC_INSTRUCTION)).text,
-                     cache_cell(ccc_core_data_cache(core, 2)).text,
-                     cache_cell(ccc_core_data_cache(core, 3)).text);
+    struct cells cells;
+    char *end = cells.text;
+
+    for (int level = 1; level <= CCC_MAX_LEVEL; level++) {
+        for (enum ccc_cache_type type = 0; type < CCC_CACHE_TYPE_COUNT; type++) {
+            struct ccc_label cell =
+                core ? cache_cell(ccc_core_cache(core, level, type))
+                     : ccc_cache_label(&(struct ccc_cache){.level = level, .type = type});
+
+            end += sprintf(end, "\t%s", cell.text);
+        }
+    }
+    return cells;
+}
+
+static struct ccc_label cpus_cell(const struct ccc_core *core)
+{
+    return count_label((size_t)ccc_cpuset_count(&core->cpus));
 }
 
 static void write_kinds(const struct ccc_page *page, const struct ccc_inventory *inventory)
 {
     struct ccc_sheet sheet = {0};
+    char alignment[KIND_COLUMNS + 1] = "rrrl";
 
-    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tModel\tCPUs\tL1d\tL1i\tL2\tL3");
+    memset(alignment + strlen(alignment), 'r', KIND_COLUMNS - strlen(alignment));
+    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tModel\tCPUs%s", cache_cells(NULL).text);
     for (size_t i = 0; i < inventory->group_count; i++) {
         const struct ccc_group *group = inventory->groups[i];
+        const struct ccc_core *cores = group->machine.cores;
 
-        ccc_add_row(&sheet, "%zu\t%zu\t%s\t%s\t%s\t%s", i + 1, group->count,
+        ccc_add_row(&sheet, "%zu\t%zu\t%s\t%s\t%s\t%s%s", i + 1, group->count,
                     count_label(group->disturbed).text, name_of(group),
-                    model_cell(&group->machine.host).text, core_cells(group->machine.cores).text);
+                    model_cell(&group->machine.host).text, cpus_cell(cores).text,
+                    cache_cells(cores).text);
         for (size_t j = 1; j < group->machine.core_count; j++)
-            ccc_add_row(&sheet, "\t\t\t\t\t%s", core_cells(&group->machine.cores[j]).text);
+            ccc_add_row(&sheet, "\t\t\t\t\t%s%s", cpus_cell(&cores[j]).text,
+                        cache_cells(&cores[j]).text);
     }
-    ccc_write_sheet(page, "Kinds of hardware", "rrrlrrrrrr", &sheet);
-    ccc_say(page, "A model is family/model. Caches are size/ways, in a row for each kind of core.");
+    ccc_write_sheet(page, "Kinds of hardware", alignment, &sheet);
+    ccc_say(page, "A model follows its family, if any. Caches are size/ways, in a row for each "
+                  "kind of core.");
     ccc_say(
         page,
         "Timings are those of the fastest kind of core, in the files that load did not disturb.");

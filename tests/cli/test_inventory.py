@@ -82,6 +82,23 @@ class Fleet(Case):
         self.assertIn("7 files, 3 kinds of hardware", table)
         self.assertRegex(table, "32 KiB/8.*\n +4 +48 KiB/12")
 
+    def test_each_model_and_cache_stands_under_its_own_title(self):
+        def write(name, host, *caches):
+            lines = "".join(f'<cache level="{level}" type="{kind}" size="{kib << 10}" ways="4" line="64"/>'
+                            for level, kind, kib in caches)
+            return self.write(name, f'<cpucacheconfig version="1"><host cpu="{name}" {host}/>'
+                                    f'<core cpus="0">{lines}</core></cpucacheconfig>')
+        page = self.call("show", "--format", "markdown", write("Quark", 'family="5" model="9"', (1, "unified", 16)),
+                         write("N1", 'model="0xd0c"', (1, "data", 64), (2, "unified", 1024)),
+                         write("z13", 'model="2964"', (1, "data", 128), (2, "data", 2048), (2, "instruction", 4096),
+                               (3, "unified", 65536), (4, "unified", 491520))).stdout
+        titles, _, *rows = [[cell.strip() for cell in line.split("|")] for line in page.splitlines() if "|" in line]
+        self.assertEqual([{title: cell for title, cell in zip(titles[4:], row[4:]) if cell} for row in rows], [
+            {"Model": "5/9", "CPUs": "1", "L1": "16 KiB/4"},
+            {"Model": "0xd0c", "CPUs": "1", "L1d": "64 KiB/4", "L2": "1 MiB/4"},
+            {"Model": "2964", "CPUs": "1", "L1d": "128 KiB/4", "L2d": "2 MiB/4", "L2i": "4 MiB/4", "L3": "64 MiB/4",
+             "L4": "480 MiB/4"}])
+
     def test_files_of_the_first_release_join_new_ones_of_their_machine(self):
         other = FULL.replace('stepping="0"', 'stepping="1"').replace("00112233", "1")
         for contents in ([FIRST, FULL, other, FIRST], [other, FULL, FIRST, FIRST]):
