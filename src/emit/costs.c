@@ -5,6 +5,9 @@
 #include "emit/portrait.h"
 #include "emit/sheet.h"
 
+/* Well under any core's cycle, so the value cannot have passed through the store buffer. */
+#define RENAMED_STORE_PS 50
+
 static void add_cost(struct ccc_sheet *sheet, const struct ccc_core *core, const char *name,
                      struct ccc_cost cost)
 {
@@ -22,6 +25,7 @@ static void add_cost(struct ccc_sheet *sheet, const struct ccc_core *core, const
 
 static void write_operations(const struct ccc_page *page, const struct ccc_core *core)
 {
+    int64_t stack_store_ps = core->operations[CCC_STACK_STORE].latency_ps;
     struct ccc_sheet sheet = {0};
 
     ccc_add_row(&sheet, "Operation\tLatency\tCycles\tIndependent\tCycles");
@@ -35,6 +39,8 @@ static void write_operations(const struct ccc_page *page, const struct ccc_core 
     if (ccc_write_sheet(page, "Operations", "lrrrr", &sheet) && page->style->in_full)
         ccc_say(page, "Independent: the time for each, when none waits for another. "
                       "A store's latency lasts until a load has its value.");
+    if (ccc_known(stack_store_ps) && stack_store_ps < RENAMED_STORE_PS)
+        ccc_say(page, "A stack store adds no delay: the core renames the slot like a register.");
     if (ccc_known(core->width))
         ccc_say(page, "The core starts up to %lld instructions in a cycle.",
                 (long long)core->width);

@@ -112,6 +112,15 @@ class Writing(Case):
         self.assertIn("  L2      1.25 MiB    10  64 B     1  3.50 ns    14.0  0.50 ns  cpuid(!) timing\n", table)
         self.assertNotRegex(table, "[\x1b*]| \n")
 
+    def test_a_stack_store_without_delay_is_explained(self):
+        full = (FIXTURES / "full.xml").read_text()
+        self.assertNotIn("renames", self.call("show", FIXTURES / "full.xml").stdout)
+        for picoseconds, renamed in [(1, True), (20, True), (250, False)]:
+            path = self.write("a.xml", full.replace('"system-call" latency-ps="60000"',
+                                                    f'"stack-store" latency-ps="{picoseconds}"'))
+            for form in ("table", "markdown", "html"):
+                self.assertEqual("renames the slot" in self.call("show", path, "--format", form).stdout, renamed)
+
     def test_every_page_shows_identity_sharing_doubts_and_thorough_values(self):
         for form in ("table", "markdown", "html"):
             page = self.call("show", "--format", form, FULL).stdout
