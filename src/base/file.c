@@ -11,10 +11,15 @@
 
 #define FIRST_BUFFER ((size_t)16 << 10)
 
+int ccc_open_input(const char *path)
+{
+    return strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                                  : open(path, O_RDONLY | O_CLOEXEC);
+}
+
 char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct ccc_report *report)
 {
-    int file = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-                                      : open(path, O_RDONLY | O_CLOEXEC);
+    int file = ccc_open_input(path);
     char *bytes = NULL;
     size_t room = 0;
     ssize_t got = file < 0 ? -1 : 1;

@@ -1,6 +1,8 @@
 /* cpucacheconfig compare OLD NEW */
 #include "profiler/compare.h"
 
+#include <string.h>
+
 #include "cli/render.h"
 #include "emit/record.h"
 
@@ -44,6 +46,8 @@ int ccc_compare_command(int argc, char **argv)
         return status;
     if (options.operand_count != 2)
         return ccc_wrong_usage("compare takes two profiles");
+    if (strcmp(options.operands[0], "-") == 0 && strcmp(options.operands[1], "-") == 0)
+        return ccc_wrong_usage("only one profile can come from standard input");
     if (options.format != CCC_AS_TABLE && options.format != CCC_AS_MARKDOWN &&
         options.format != CCC_AS_JSON)
         return ccc_wrong_usage("compare writes a table, markdown or json");

@@ -152,7 +152,7 @@ bool ccc_read_side(struct ccc_comparison *comparison, int side, const char *path
     struct reading reading = {.comparison = comparison, .side = side};
 
     comparison->sides[side].path = path;
-    if (!ccc_lines_open(&reading.in, path, report))
+    if (!ccc_lines_open_stream(&reading.in, path, report))
         return false;
     while (ccc_lines_next(&reading.in) && read_line(&reading, &comparison->sides[side]))
         continue;

@@ -5,6 +5,7 @@ import pty
 import re
 import shutil
 import signal
+import subprocess
 import unittest
 from collections import Counter
 
@@ -229,6 +230,20 @@ class Compare(Case):
         result = json.loads(self.compare("--format", "json").stdout)
         self.assertEqual((result["slower"], result["change_percent"], result["functions"]),
                          (True, 4, [{"name": "sort<a|b>", "old_ps": 600000, "new_ps": 640000}]))
+
+    def test_either_profile_may_come_from_standard_input(self):
+        def piped(text, *names, status):
+            return self.finish(self.start("compare", *names, stdin=subprocess.PIPE), status, text)
+        expected = self.compare().stdout
+        self.assertEqual(piped(self.OLD, "-", "new", status=1).stdout, expected)
+        self.assertEqual(piped(self.NEW.rstrip(), "old", "-", status=1).stdout, expected)
+        self.assertEqual(piped(self.NEW, "old", "/dev/stdin", status=1).stdout, expected)
+        with open(self.folder / "new") as new:
+            self.assertEqual(self.call("compare", "old", "-", stdin=new, status=1).stdout, expected)
+        for text, words in [("", "-: the file is empty"), ("a\0b\n" + self.NEW, "-:1: the line holds a NUL"),
+                            ("a" * (5 << 20), "-:1: the line is longer"), (self.NEW.split("totals")[0], "truncated")]:
+            self.assertIn(words, piped(text, "old", "-", status=2).stderr)
+        self.refused("compare", "-", "-", status=2, saying=["only one"])
 
     def test_what_cannot_be_compared_is_trouble(self):
         for new, words in [(self.NEW.replace("model 1", "model 2"), "different configurations"),

@@ -21,6 +21,10 @@ struct ccc_lines {
 
 /* Opens a regular file. Once this has succeeded, it must be closed. */
 bool ccc_lines_open(struct ccc_lines *lines, const char *path, struct ccc_report *report);
+
+/* The same for any file, a pipe too; "-" is standard input. */
+bool ccc_lines_open_stream(struct ccc_lines *lines, const char *path, struct ccc_report *report);
+
 void ccc_lines_close(struct ccc_lines *lines);
 
 /* False at the end of the file, and on failure. */
