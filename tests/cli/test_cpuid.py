@@ -152,7 +152,7 @@ class Saving(Case):
 
     def test_damage_is_named_with_its_line(self):
         text = self.clean
-        for damaged, words in [(text[:-4], ["dump:6", "ends in the middle"]),
+        for damaged, words in [(text[:-4], ["dump:7", "ends in the middle"]),
                                (text.replace("ebx=0x02c0003f ", ""), ["dump:4", "expected"]),
                                (text.replace("0x02c0003f", "0x02c0003f0"), ["dump:4"]),
                                (text.replace("0x00000004 0x01:", "0x00000004 0x00:"), ["dump:5", "other values"]),
@@ -164,13 +164,39 @@ class Saving(Case):
         self.refused("--cpuid-dump", "missing", saying=["missing", "No such file"])
         self.refused("--cpuid-dump", ".", saying=["no CPUID leaves"])
 
+    def test_a_dump_that_ends_before_its_caches_do_gets_a_notice(self):
+        def notice(text):
+            return self.call("--cpuid-dump", self.write("dump", text).name).stderr
+        caches = [cache(DATA, 1, 32 * K, 8), cache(CODE, 1, 32 * K, 8), cache(UNIFIED, 2, M, 16),
+                  cache(UNIFIED, 3, 32 * M, 16)]
+        core = intel({4: caches, 0x80000008: (0, 0, 0, 0)})
+        zen = amd({**AMD_LEGACY, 0x80000001: (0, 0, TOPOLOGY, 0), 0x8000001d: caches, 0x8000001e: (0, 0, 0, 0)},
+                  0xa00f11)
+        for whole, lost, last in [(core, "0x00000004 0x03", "0x00000004, subleaf 2 of CPU 0"),
+                                  (core, "0x80000000 0x00", "0x00000004, subleaf 3 of CPU 0"),
+                                  (core + core.replace("CPU 0", "CPU 1"), "0x00000004 0x03",
+                                   "0x00000004, subleaf 2 of CPU 1"),
+                                  (zen, "0x8000001d 0x03", "0x8000001d, subleaf 2 of CPU 0"),
+                                  (zen, "0x8000001d 0x00", "0x80000006, subleaf 0 of CPU 0"),
+                                  (amd(AMD_LEGACY, 0x100f42), "0x80000006 0x00", "0x80000005, subleaf 0 of CPU 0")]:
+            with self.subTest(last):
+                self.assertEqual(notice(whole), "")
+                self.assertEqual(notice(whole[:whole.rindex(lost)]),
+                                 f"cpucacheconfig: dump: cut off after leaf {last}, so caches may be missing\n")
+        libcpuid = ["basic_cpuid[0]=00000004 756e6547 6c65746e 49656e69\n",
+                    "ext_cpuid[0]=80000000 00000000 00000000 00000000\n",
+                    *("intel_fn4[%d]=%08x %08x %08x %08x\n" % (i, *words) for i, words in enumerate(caches))]
+        self.assertEqual(notice("".join(libcpuid)), "")
+        self.assertIn("cut off", notice("".join(libcpuid[:-1]) + "intel_f"))
+
     def test_other_tools_formats_read_like_the_clean_file(self):
         two = self.clean + self.clean.replace("CPU 0:", "CPU 1:")
         expected = self.json("--cpuid-dump", self.write("dump", two))
         rows = [re.findall("0x([0-9a-f]+)", line) for line in self.clean.splitlines() if "eax=" in line]
         bare = "".join(f"CPUID {row[0]}  \t{'-'.join(row[2:])}\n" for row in rows).upper()
         aida = "".join(f"CPUID {row[0]}: {'-'.join(row[2:])} [SL {row[1]}] [note]\n" for row in rows).upper()
-        libcpuid = "".join((f"intel_fn4[{int(row[1])}]=" if int(row[0]) == 4 else f"basic_cpuid[{int(row[0])}]=")
+        arrays = {"00000004": "intel_fn4[{1}]=", "80000000": "ext_cpuid[0]="}
+        libcpuid = "".join(arrays.get(row[0], "basic_cpuid[{0}]=").format(int(row[0]), int(row[1]))
                            + " ".join(row[2:]) + "\n" for row in rows)
         for number in (0, 1):
             self.write(f"folder/pu{number}", "# mask e[abcd]x => e[abcd]x\n" + "".join(

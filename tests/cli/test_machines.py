@@ -40,6 +40,7 @@ class Machines(Case):
                     continue
                 self.assertEqual(result.returncode, 0, result.stderr)
                 self.assertEqual("describes no caches" in result.stderr, name not in expected)
+                self.assertNotIn("cut off", result.stderr)
                 self.assert_valid("dump.xml")
                 self.check(self.json("show", "dump.xml"), expected.get(name, {}))
 

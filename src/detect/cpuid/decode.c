@@ -10,6 +10,8 @@
 #define AMD_CACHE_LEAF 0x8000001dU
 /* Real lists end after five; a broken hypervisor may never end one. */
 #define MOST_SUBLEAVES 16
+/* libcpuid writes the cache lists last, and at least this many subleaves of each. */
+#define FEWEST_LAST_SUBLEAVES 4
 #define KIB INT64_C(1024)
 
 enum vendor {
@@ -249,9 +251,14 @@ static void read_legacy_l3(const struct cpu *cpu, uint32_t word, struct ccc_core
     }
 }
 
+static bool has_amd_cache_list(const struct cpu *cpu)
+{
+    return cpu->vendor == AMD && bits(ask(cpu, EXTENDED + 1, 0).ecx, 22, 22);
+}
+
 static void read_caches(const struct cpu *cpu, struct ccc_core *core, struct ccc_report *report)
 {
-    if (cpu->vendor == AMD && bits(ask(cpu, EXTENDED + 1, 0).ecx, 22, 22))
+    if (has_amd_cache_list(cpu))
         read_cache_list(cpu, AMD_CACHE_LEAF, core);
     if (cpu->vendor != AMD)
         read_cache_list(cpu, 4, core);
@@ -295,6 +302,19 @@ bool ccc_cpuid_is_hybrid(const struct ccc_cpuid *cpuid)
     struct cpu cpu = identify(cpuid);
 
     return core_class(&cpu) != 0;
+}
+
+bool ccc_cpuid_ends_early(const struct ccc_cpuid *cpuid, uint32_t leaf, uint32_t subleaf)
+{
+    struct cpu cpu = identify(cpuid);
+    uint32_t last_cache_leaf = has_amd_cache_list(&cpu) ? AMD_CACHE_LEAF : EXTENDED + 6;
+
+    /* Every CPU that has leaf 4 has extended leaves too. */
+    if (leaf < EXTENDED && !cpu.last_extended)
+        return cpu.last_basic >= 4;
+    if (leaf == 4 || leaf == AMD_CACHE_LEAF)
+        return subleaf + 1 < FEWEST_LAST_SUBLEAVES && bits(ask(&cpu, leaf, subleaf).eax, 4, 0);
+    return leaf >= EXTENDED && leaf < last_cache_leaf && last_cache_leaf <= cpu.last_extended;
 }
 
 bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_view *view,

@@ -20,6 +20,9 @@ uint32_t ccc_cpuid_host(const struct ccc_cpuid *cpuid, struct ccc_host *host);
 /* Whether the CPU says that it has cores of several designs. */
 bool ccc_cpuid_is_hybrid(const struct ccc_cpuid *cpuid);
 
+/* Whether a dump of this CPU must go on after this subleaf, and may have more to say of caches. */
+bool ccc_cpuid_ends_early(const struct ccc_cpuid *cpuid, uint32_t leaf, uint32_t subleaf);
+
 /* Adds this CPU, with its caches, to the view. */
 bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_view *view,
                        struct ccc_report *report);

@@ -147,6 +147,21 @@ static bool read_entry(struct dump *dump)
     return true;
 }
 
+/* A dump's end is the only sign of a cut, since many whole ones lack the subleaf that ends a list.
+ */
+static void note_early_end(const struct dump *dump)
+{
+    if (!dump->leaf_count)
+        return;
+
+    const struct ccc_leaf *last = &dump->leaves[dump->leaf_count - 1];
+
+    if (ccc_cpuid_ends_early(&(struct ccc_cpuid){ask_dump, dump}, last->leaf, last->subleaf))
+        ccc_note(dump->report, CCC_NOTICE,
+                 "%s: cut off after leaf 0x%08x, subleaf %u of CPU %d, so caches may be missing",
+                 dump->path, last->leaf, last->subleaf, dump->cpu);
+}
+
 static bool read_file(struct dump *dump, const char *path)
 {
     dump->path = path;
@@ -157,7 +172,10 @@ static bool read_file(struct dump *dump, const char *path)
     while (read_line(dump) && read_entry(dump))
         continue;
     fclose(dump->file);
-    return !*dump->report->error && finish_cpu(dump);
+    if (*dump->report->error)
+        return false;
+    note_early_end(dump);
+    return finish_cpu(dump);
 }
 
 /* hwloc-gather-cpuid writes a file for each CPU. */
