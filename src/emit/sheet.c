@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 static const char no_memory[] = "(!) Something is missing here, for lack of memory.";
 
 void ccc_add_row(struct ccc_sheet *sheet, const char *format, ...)
 {
-    char **rows = reallocarray(sheet->rows, sheet->count + 1, sizeof *rows);
+    char **rows = ccc_grow(sheet->rows, sheet->count, sizeof *rows);
     va_list arguments;
 
     sheet->rows = rows ? rows : sheet->rows;

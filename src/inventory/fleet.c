@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "inventory/diff.h"
@@ -75,16 +76,10 @@ static struct ccc_group *find_namesake(struct ccc_group *group, const struct ccc
     return NULL;
 }
 
-/* The array with room for one more, or NULL. It is full at every power of two. */
-static void *grow(void *array, size_t count, size_t size)
-{
-    return count & (count - 1) ? array : reallocarray(array, count ? 2 * count : 1, size);
-}
-
 static struct ccc_group *add_group(struct ccc_inventory *inventory)
 {
     size_t count = inventory->group_count;
-    struct ccc_group **groups = grow(inventory->groups, count, sizeof(struct ccc_group *));
+    struct ccc_group **groups = ccc_grow(inventory->groups, count, sizeof(struct ccc_group *));
 
     if (!groups)
         return NULL;
@@ -142,7 +137,7 @@ static bool add_sample(struct ccc_group *group, const char *path, const struct c
         return true;
     if (group->sample_count && core->performance > group->samples->performance)
         drop_samples(group);
-    if (!(samples = grow(group->samples, group->sample_count, sizeof sample)))
+    if (!(samples = ccc_grow(group->samples, group->sample_count, sizeof sample)))
         return false;
     group->samples = samples;
     ccc_set_text(text, path);

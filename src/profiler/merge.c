@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/tree.h"
 #include "profiler/model/part.h"
 #include "profiler/profile.h"
@@ -24,9 +25,7 @@ struct part {
 
 static bool append(struct list *list, void *item)
 {
-    void **items = list->count & (list->count - 1)
-                       ? list->items
-                       : reallocarray(list->items, 2 * list->count + 1, sizeof *items);
+    void **items = ccc_grow(list->items, list->count, sizeof *items);
 
     if (items)
         (list->items = items)[list->count++] = item;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/tree.h"
 #include "valgrind/annotate/lines.h"
 
@@ -40,11 +41,10 @@ static int by_number(const void *left, const void *right)
 
 static struct ccc_times *named(struct ccc_comparison *comparison, const char *name)
 {
-    size_t count = comparison->function_count, size = sizeof(struct ccc_times) + strlen(name) + 1;
-    struct ccc_times *wanted = calloc(1, size), **functions = comparison->functions, **found = NULL;
+    struct ccc_times *wanted = calloc(1, sizeof *wanted + strlen(name) + 1), **found = NULL;
+    struct ccc_times **functions =
+        ccc_grow(comparison->functions, comparison->function_count, sizeof(struct ccc_times *));
 
-    if (!(count & (count - 1)))
-        functions = reallocarray(functions, 2 * count + 1, sizeof(struct ccc_times *));
     comparison->functions = functions ? functions : comparison->functions;
     if (wanted && functions) {
         memcpy(wanted->name, name, strlen(name) + 1);

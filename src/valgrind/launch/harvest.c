@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/array.h"
 #include "base/label.h"
 #include "base/tree.h"
 #include "valgrind/annotate/lines.h"
@@ -48,7 +49,7 @@ void ccc_harvest_add_place(struct ccc_harvest *harvest, pid_t pid)
     while (place && known < harvest->place_count && strcmp(harvest->places[known], place) != 0)
         known++;
     if (!place || known < harvest->place_count ||
-        !(places = reallocarray(harvest->places, known + 1, sizeof *places))) {
+        !(places = ccc_grow(harvest->places, known, sizeof *places))) {
         free(place);
         return;
     }
@@ -73,7 +74,7 @@ void ccc_harvest_add_process(struct ccc_harvest *harvest, pid_t pid)
             return;
     }
 
-    pid_t *processes = reallocarray(harvest->processes, harvest->process_count + 1, sizeof pid);
+    pid_t *processes = ccc_grow(harvest->processes, harvest->process_count, sizeof pid);
     if (processes) {
         harvest->processes = processes;
         processes[harvest->process_count++] = pid;
