@@ -39,10 +39,10 @@ bool ccc_write_sheet(const struct ccc_page *page, const char *heading, const cha
 {
     bool has_rows = sheet->count > 1;
 
-    if (has_rows) {
+    if (has_rows && heading)
         page->style->heading(page, 3, heading);
+    if (has_rows)
         page->style->grid(page, &(struct ccc_grid){alignment, sheet->count, split_row, sheet});
-    }
     if (sheet->incomplete)
         page->style->sentence(page, no_memory);
     for (size_t row = 0; row < sheet->count; row++)

@@ -15,8 +15,8 @@ struct ccc_sheet {
 /* Tabs separate the cells. The first row holds the titles. */
 void ccc_add_row(struct ccc_sheet *sheet, const char *format, ...) CCC_PRINTF(2);
 
-/* Writes the sheet under a heading, unless it has only titles. Empties it. Returns whether it
- * wrote. */
+/* Writes the sheet under the heading, if any, unless it has only titles. Empties it. Returns
+ * whether it wrote. */
 bool ccc_write_sheet(const struct ccc_page *page, const char *heading, const char *alignment,
                      struct ccc_sheet *sheet);
 

@@ -3,15 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "emit/sheet.h"
+
 /* Two runs of one program differ by less than this share of the total. */
 #define LEAST_MOVE 0.001
 #define SHOWN_FUNCTIONS 20
-
-struct row {
-    struct ccc_label title;
-    uint64_t values[2];
-    bool is_time;
-};
 
 static uint64_t distance(const uint64_t values[2])
 {
@@ -69,74 +65,58 @@ bool ccc_is_slower(const struct ccc_comparison *comparison, double tolerance)
     return total_percent(comparison) > tolerance;
 }
 
-static void fill_cells(const struct row *row, char cells[][CCC_TEXT_SIZE])
+static struct ccc_label millions_label(uint64_t count)
 {
-    for (int i = 0; i < 2; i++)
-        ccc_set_text(cells[1 + i],
-                     row->is_time ? ccc_duration_label(row->values[i]).text
-                                  : ccc_label("%s million",
-                                              ccc_number_label((double)row->values[i] / 1e6).text)
-                                        .text);
-    if (row->values[0])
-        snprintf(cells[3], CCC_TEXT_SIZE, "%+.1f%%", percent(row->values));
-    else
-        ccc_set_text(cells[3], "new");
+    return ccc_label("%s million", ccc_number_label((double)count / 1e6).text);
 }
 
-static void fill_titles(const char *first, char cells[][CCC_TEXT_SIZE])
+static void add_change(struct ccc_sheet *sheet, const char *name,
+                       struct ccc_label (*label)(uint64_t), uint64_t old, uint64_t new)
 {
-    const char *const titles[] = {first, "Old", "New", "Change"};
+    char title[CCC_TEXT_SIZE];
 
-    for (size_t i = 0; i < CCC_COUNT(titles); i++)
-        ccc_set_text(cells[i], titles[i]);
-}
-
-static void total_row(const void *rows, size_t index, char cells[][CCC_TEXT_SIZE])
-{
-    if (index == 0) {
-        fill_titles("Total", cells);
-    } else {
-        ccc_set_text(cells[0], ((const struct row *)rows)[index - 1].title.text);
-        fill_cells((const struct row *)rows + index - 1, cells);
-    }
-}
-
-static void function_row(const void *functions, size_t index, char cells[][CCC_TEXT_SIZE])
-{
-    if (index == 0) {
-        fill_titles("Function (own time)", cells);
-    } else {
-        const struct ccc_times *function = ((struct ccc_times *const *)functions)[index - 1];
-
-        ccc_set_text(cells[0], ccc_label("%.80s", function->name).text);
-        fill_cells(&(struct row){{""}, {function->ps[0], function->ps[1]}, true}, cells);
-    }
+    ccc_set_text(title, name);
+    ccc_add_row(sheet, "%s\t%s\t%s\t%s", title, label(old).text, label(new).text,
+                old ? ccc_label("%+.1f%%", percent((uint64_t[]){old, new})).text : "new");
 }
 
 static void write_totals(const struct ccc_page *page, const struct ccc_side sides[2])
 {
     const uint64_t *old = sides[0].totals, *new = sides[1].totals;
-    size_t events = sides->event_count, count = 2;
-    struct row rows[CCC_MAX_EVENTS + 3] = {
-        {{"user time"}, {old[CCC_PS], new[CCC_PS]}, true},
-        {{"computing"}, {ccc_computing_ps(old, events), ccc_computing_ps(new, events)}, true},
-    };
+    size_t events = sides->event_count;
+    struct ccc_sheet sheet = {0};
 
+    ccc_add_row(&sheet, "Total\tOld\tNew\tChange");
+    add_change(&sheet, "user time", ccc_duration_label, old[CCC_PS], new[CCC_PS]);
+    add_change(&sheet, "computing", ccc_duration_label, ccc_computing_ps(old, events),
+               ccc_computing_ps(new, events));
     for (size_t event = 0; event < events; event++) {
         if (ccc_is_stall(event) &&
             (double)(old[event] + new[event]) >= LEAST_MOVE * (double)old[CCC_PS])
-            rows[count++] = (struct row){
-                ccc_cause_title(sides->names[event].text), {old[event], new[event]}, true};
+            add_change(&sheet, ccc_cause_title(sides->names[event].text).text, ccc_duration_label,
+                       old[event], new[event]);
     }
-    rows[count++] = (struct row){{"instructions"}, {old[CCC_IR], new[CCC_IR]}, false};
-    page->style->grid(page, &(struct ccc_grid){"lrrr", count + 1, total_row, rows});
+    add_change(&sheet, "instructions", millions_label, old[CCC_IR], new[CCC_IR]);
+    ccc_write_sheet(page, NULL, "lrrr", &sheet);
+}
+
+static void write_functions(const struct ccc_page *page, struct ccc_times *const *functions,
+                            size_t count)
+{
+    struct ccc_sheet sheet = {0};
+
+    ccc_add_row(&sheet, "Function (own time)\tOld\tNew\tChange");
+    for (size_t i = 0; i < count && i < SHOWN_FUNCTIONS; i++)
+        add_change(&sheet, ccc_label("%.80s", functions[i]->name).text, ccc_duration_label,
+                   functions[i]->ps[0], functions[i]->ps[1]);
+    ccc_write_sheet(page, NULL, "lrrr", &sheet);
+    if (count > SHOWN_FUNCTIONS)
+        ccc_say(page, "%zu more functions moved less.", count - SHOWN_FUNCTIONS);
 }
 
 void ccc_write_comparison(const struct ccc_page *page, const struct ccc_comparison *comparison,
                           double tolerance)
 {
-    size_t count = comparison->function_count,
-           shown = count < SHOWN_FUNCTIONS ? count : SHOWN_FUNCTIONS;
     double change = total_percent(comparison);
 
     page->style->heading(page, 1,
@@ -147,12 +127,7 @@ void ccc_write_comparison(const struct ccc_page *page, const struct ccc_comparis
                                    change, tolerance)
                              .text);
     write_totals(page, comparison->sides);
-    if (shown)
-        page->style->grid(
-            page, &(struct ccc_grid){"lrrr", shown + 1, function_row, comparison->functions});
-    if (count > shown)
-        page->style->sentence(page,
-                              ccc_label("%zu more functions moved less.", count - shown).text);
+    write_functions(page, comparison->functions, comparison->function_count);
 }
 
 static json_t *clean_string(const char *text)
