@@ -1,9 +1,11 @@
-/* Names from outside, made fit to keep in the model. */
+/* Text from outside: matched, hashed, and made fit to keep in the model. */
 #ifndef CCC_BASE_TEXT_H
 #define CCC_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define CCC_TEXT_SIZE 256
 
@@ -12,6 +14,18 @@
  * spaces, runs of spaces become one, and a byte that is no character becomes '?'.
  */
 void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text);
+
+/* What follows the prefix, or NULL if the text starts otherwise. */
+static inline const char *ccc_after(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* Whether the `length` bytes at `word` are all of `wanted`. */
+static inline bool ccc_is_word(const char *word, size_t length, const char *wanted)
+{
+    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
+}
 
 /* Adds a 64-bit FNV-1a hash of the bytes to `hash`, which starts as CCC_HASH_START. */
 #define CCC_HASH_START UINT64_C(0xcbf29ce484222325)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "base/tree.h"
 #include "valgrind/annotate/lines.h"
 
@@ -70,11 +71,6 @@ static struct ccc_times *function_of(struct reading *reading, const char *text)
     return entry->function;
 }
 
-static const char *after(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
-
 static bool take_count(const char **text, uint64_t *count)
 {
     char *end;
@@ -127,22 +123,22 @@ static bool read_line(struct reading *reading, struct ccc_side *side)
     const char *text = reading->in.text, *value;
 
     if (!side->event_count) {
-        if ((value = after(text, CCC_CONFIGURATION_LINE)))
+        if ((value = ccc_after(text, CCC_CONFIGURATION_LINE)))
             ccc_set_text(side->configuration, value);
-        if ((value = after(text, CCC_ONLY_LINE)))
+        if ((value = ccc_after(text, CCC_ONLY_LINE)))
             ccc_set_text(side->only, value);
-        return !(value = after(text, "events:")) || read_events(side, value) ||
+        return !(value = ccc_after(text, "events:")) || read_events(side, value) ||
                ccc_refuse_line(&reading->in, NOT_OURS);
     }
-    reading->inclusive_next |= after(text, "calls=") != NULL;
+    reading->inclusive_next |= ccc_after(text, "calls=") != NULL;
 
     bool understood = reading->complete               ? !*text
                       : isdigit((unsigned char)*text) ? read_costs(reading, text)
-                      : (value = after(text, "fn="))
+                      : (value = ccc_after(text, "fn="))
                           ? !!(reading->function = function_of(reading, value))
-                      : (value = after(text, "cfn="))    ? !!function_of(reading, value)
-                      : (value = after(text, "totals:")) ? read_totals(reading, side, value)
-                                                         : true;
+                      : (value = ccc_after(text, "cfn="))    ? !!function_of(reading, value)
+                      : (value = ccc_after(text, "totals:")) ? read_totals(reading, side, value)
+                                                             : true;
     return understood || ccc_refuse_line(&reading->in, "the profile is damaged");
 }
 

@@ -63,7 +63,7 @@ static bool read_events(struct ccc_rewrite *rewrite)
 
         if (rewrite->had_estimate)
             return ccc_refuse_line(&rewrite->in, CCC_ESTIMATE " is not the last event");
-        if (length == strlen(CCC_ESTIMATE) && memcmp(word, CCC_ESTIMATE, length) == 0) {
+        if (ccc_is_word(word, length, CCC_ESTIMATE)) {
             rewrite->had_estimate = true;
             continue;
         }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define UNIT " picosec"
 
 static const char *const cost_prefixes[CCC_COST_LINES] = {
@@ -22,7 +24,7 @@ struct ccc_label ccc_cost_line(const struct ccc_core *core, int index)
 bool ccc_is_cost_line(const char *line)
 {
     for (int i = 0; i < CCC_COST_LINES; i++) {
-        if (strncmp(line, cost_prefixes[i], strlen(cost_prefixes[i])) == 0)
+        if (ccc_after(line, cost_prefixes[i]))
             return true;
     }
     return false;
@@ -58,9 +60,9 @@ bool ccc_parse_cache_line(const char *line, size_t length, struct ccc_cache_line
         int slot = name < CCC_SLOT_COUNT ? name : CCC_LL;
         struct ccc_label prefix =
             ccc_label("desc: %s cache:", name == slot ? ccc_slot_names[slot] : "L2");
-        const char *size = line + strlen(prefix.text), *comma = memrchr(line, ',', length);
+        const char *size = ccc_after(line, prefix.text), *comma = memrchr(line, ',', length);
 
-        if (!comma || strncmp(line, prefix.text, strlen(prefix.text)) != 0)
+        if (!comma || !size)
             continue;
         *parsed = (struct ccc_cache_line){(enum ccc_slot)slot, strtoll(size, NULL, 10), length};
         if (memcmp(line + length - strlen(UNIT), UNIT, strlen(UNIT)) == 0)

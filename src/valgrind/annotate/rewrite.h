@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "valgrind/annotate/lines.h"
 #include "valgrind/annotate/weights.h"
 
@@ -44,7 +45,7 @@ struct ccc_rewrite {
 
 static inline bool ccc_line_starts(const struct ccc_rewrite *rewrite, const char *prefix)
 {
-    return strncmp(rewrite->in.text, prefix, strlen(prefix)) == 0;
+    return ccc_after(rewrite->in.text, prefix) != NULL;
 }
 
 /* Ends an output line as the input's ends. */

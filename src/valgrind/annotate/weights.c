@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "model/label.h"
 #include "model/slot.h"
 
@@ -18,15 +19,11 @@ static const struct {
     {"Bim", "", CCC_MISPREDICTS},    {"Ge", "", CCC_BUS_EVENTS},
 };
 
-static bool is_word(const char *word, size_t length, const char *wanted)
-{
-    return length == strlen(wanted) && memcmp(word, wanted, length) == 0;
-}
-
 enum ccc_event_class ccc_event_class(const char *name, size_t length)
 {
     for (size_t i = 0; i < CCC_COUNT(events); i++) {
-        if (is_word(name, length, events[i].name) || is_word(name, length, events[i].old_name))
+        if (ccc_is_word(name, length, events[i].name) ||
+            ccc_is_word(name, length, events[i].old_name))
             return events[i].class;
     }
     return CCC_CLASS_COUNT;

@@ -8,27 +8,23 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 #define LARGEST_RC_FILE ((size_t)1 << 20)
-
-static const char *after(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
 
 const char *ccc_tool_named(char *const *options, size_t count, const char *otherwise)
 {
     while (count--) {
-        if (after(options[count], "--tool="))
-            return after(options[count], "--tool=");
+        if (ccc_after(options[count], "--tool="))
+            return ccc_after(options[count], "--tool=");
     }
     return otherwise;
 }
 
 bool ccc_writes_to_descriptor(const struct ccc_settings *settings)
 {
-    return after(settings->out_file, "/dev/std") || after(settings->out_file, "/dev/fd/") ||
-           after(settings->out_file, "/proc/self/fd/");
+    return ccc_after(settings->out_file, "/dev/std") || ccc_after(settings->out_file, "/dev/fd/") ||
+           ccc_after(settings->out_file, "/proc/self/fd/");
 }
 
 /* In Callgrind, each option of the cache simulator switches it on. */
@@ -44,7 +40,7 @@ static bool starts_callgrind_simulator(const char *name)
                                         "simulate-sectors="};
 
     for (size_t i = 0; i < CCC_COUNT(names); i++) {
-        if (after(name, names[i]))
+        if (ccc_after(name, names[i]))
             return true;
     }
     return false;
@@ -52,7 +48,7 @@ static bool starts_callgrind_simulator(const char *name)
 
 static void read_option(const char *option, struct ccc_settings *settings)
 {
-    const char *name = after(option, "--"), *value;
+    const char *name = ccc_after(option, "--"), *value;
 
     settings->verbosity += strcmp(option, "-v") == 0 || strcmp(option, "--verbose") == 0;
     settings->verbosity -= strcmp(option, "-q") == 0 || strcmp(option, "--quiet") == 0;
@@ -60,27 +56,29 @@ static void read_option(const char *option, struct ccc_settings *settings)
     if (!name)
         return;
     /* With another tool's prefix, an option matches nothing below. */
-    if ((value = after(name, settings->tool)) && *value == ':')
+    if ((value = ccc_after(name, settings->tool)) && *value == ':')
         name = value + 1;
 
     for (int slot = 0; slot < CCC_SLOT_COUNT; slot++)
-        settings->has_cache[slot] |= (value = after(name, ccc_slot_names[slot])) && *value == '=';
-    settings->has_cache[CCC_LL] |= after(name, "L2=") != NULL;
-    settings->has_branch_sim |= after(name, "branch-sim=") != NULL;
-    settings->has_bus |= after(name, "collect-bus=") != NULL;
-    settings->has_chase |= after(name, "vex-guest-chase=") != NULL;
-    if ((value = after(name, "cache-sim=")) || (value = after(name, "simulate-cache="))) {
+        settings->has_cache[slot] |=
+            (value = ccc_after(name, ccc_slot_names[slot])) && *value == '=';
+    settings->has_cache[CCC_LL] |= ccc_after(name, "L2=") != NULL;
+    settings->has_branch_sim |= ccc_after(name, "branch-sim=") != NULL;
+    settings->has_bus |= ccc_after(name, "collect-bus=") != NULL;
+    settings->has_chase |= ccc_after(name, "vex-guest-chase=") != NULL;
+    if ((value = ccc_after(name, "cache-sim=")) || (value = ccc_after(name, "simulate-cache="))) {
         settings->has_cache_sim = true;
         settings->cache_sim_off = strcmp(value, "no") == 0;
     }
     if (settings->callgrind && starts_callgrind_simulator(name))
         settings->cache_sim_off = false;
-    if (after(name, "log-file=") || after(name, "log-socket=") || after(name, "log-fd="))
+    if (ccc_after(name, "log-file=") || ccc_after(name, "log-socket=") ||
+        ccc_after(name, "log-fd="))
         settings->logs_elsewhere = strcmp(name, "log-fd=2") != 0;
-    settings->only_prints |= after(name, "help") || strcmp(name, "version") == 0;
-    if ((value = after(name, "trace-children=")))
+    settings->only_prints |= ccc_after(name, "help") || strcmp(name, "version") == 0;
+    if ((value = ccc_after(name, "trace-children=")))
         settings->trace_children = strcmp(value, "yes") == 0;
-    if ((value = after(name, settings->tool)) && (value = after(value, "-out-file=")))
+    if ((value = ccc_after(name, settings->tool)) && (value = ccc_after(value, "-out-file=")))
         snprintf(settings->out_file, sizeof settings->out_file, "%s", value);
 }
 
@@ -132,7 +130,7 @@ void ccc_read_settings(const char *tool, char *const *options, size_t count,
     *settings = (struct ccc_settings){.tool = tool, .callgrind = strcmp(tool, "callgrind") == 0};
     snprintf(settings->out_file, sizeof settings->out_file, "%s.out.%%p", tool);
     for (size_t i = 0; i < count; i++) {
-        if (after(options[i], "--command-line-only="))
+        if (ccc_after(options[i], "--command-line-only="))
             settings->command_line_only = strcmp(options[i], "--command-line-only=yes") == 0;
     }
     if (!settings->command_line_only && home)
