@@ -19,6 +19,11 @@ struct ccc_label ccc_label(const char *format, ...)
     return label;
 }
 
+void ccc_label_add(struct ccc_label *list, const char *separator, const char *item)
+{
+    *list = ccc_label("%s%s%s", list->text, *list->text && *item ? separator : "", item);
+}
+
 /* `scaled` is the value times 10^decimals. printf's %f would follow the caller's locale. */
 static struct ccc_label decimal_label(int64_t scaled, int decimals, const char *unit)
 {

@@ -12,6 +12,9 @@ struct ccc_label {
 
 struct ccc_label ccc_label(const char *format, ...) CCC_PRINTF(1);
 
+/* Adds an item to a list, after the separator unless either is empty. */
+void ccc_label_add(struct ccc_label *list, const char *separator, const char *item);
+
 /* "48 KiB" or "1.25 MiB": the largest unit in which two decimals are exact. */
 struct ccc_label ccc_size_label(int64_t bytes);
 

@@ -38,7 +38,7 @@ static bool write_flags(struct ccc_options *options, FILE *out, const struct ccc
         if (!core || !ccc_valgrind_flag(core, (enum ccc_slot)slot, CCC_SHORTEST_64_BIT_LINE, &flag,
                                         &options->report))
             return false;
-        line = ccc_label("%s%s%s", line.text, *line.text && *flag.text ? " " : "", flag.text);
+        ccc_label_add(&line, " ", flag.text);
     }
     fprintf(out, "%s\n", line.text);
     return true;

@@ -50,10 +50,14 @@ static struct ccc_label sources_label(const struct ccc_cache *cache)
 
     for (int source = 0; source < CCC_SOURCE_COUNT; source++) {
         if (ccc_geometry_any_known(&cache->evidence[source]))
-            label = ccc_label("%s%s%s%s", label.text, *label.text ? " " : "",
-                              ccc_source_names[source], disagrees(cache, source) ? "(!)" : "");
+            ccc_label_add(
+                &label, " ",
+                ccc_label("%s%s", ccc_source_names[source], disagrees(cache, source) ? "(!)" : "")
+                    .text);
     }
-    return cache->doubted ? ccc_label("%s%sdoubted(!)", label.text, *label.text ? " " : "") : label;
+    if (cache->doubted)
+        ccc_label_add(&label, " ", "doubted(!)");
+    return label;
 }
 
 static void write_levels(const struct ccc_page *page, const struct ccc_core *core)
@@ -120,8 +124,7 @@ static void write_sharing(const struct ccc_page *page, const struct ccc_machine 
                          ? ccc_sharing_text(machine, core, &core->caches[i + 1])
                          : NULL;
 
-        names = ccc_label("%s%s%s", names.text, *names.text ? ", " : "",
-                          ccc_cache_label(&core->caches[i]).text);
+        ccc_label_add(&names, ", ", ccc_cache_label(&core->caches[i]).text);
         bool like_next = list && next && strcmp(list, next) == 0;
 
         if (list && !like_next) {

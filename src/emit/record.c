@@ -153,7 +153,7 @@ static void record_run(struct ccc_recorder *to, const struct ccc_machine *machin
 
     for (int source = 0; source < CCC_SOURCE_COUNT; source++) {
         if (machine->sources & CCC_SOURCE_BIT(source))
-            list = ccc_label("%s%s%s", list.text, *list.text ? "," : "", ccc_source_names[source]);
+            ccc_label_add(&list, ",", ccc_source_names[source]);
     }
     to->open(to, "run");
     record_text(to, "sources", list.text);

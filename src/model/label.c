@@ -16,11 +16,9 @@ struct ccc_label ccc_geometry_label(const struct ccc_geometry *geometry)
     if (ccc_known(geometry->size))
         label = ccc_size_label(geometry->size);
     if (ccc_known(geometry->ways))
-        label =
-            ccc_label("%s%s%" PRId64 "-way", label.text, *label.text ? ", " : "", geometry->ways);
+        ccc_label_add(&label, ", ", ccc_label("%" PRId64 "-way", geometry->ways).text);
     if (ccc_known(geometry->line))
-        label = ccc_label("%s%s%" PRId64 " B lines", label.text, *label.text ? ", " : "",
-                          geometry->line);
+        ccc_label_add(&label, ", ", ccc_label("%" PRId64 " B lines", geometry->line).text);
     return *label.text ? label : ccc_label("unknown geometry");
 }
 
