@@ -24,13 +24,14 @@ size_t ccc_hinted_size(const struct ccc_core *declared, int level)
     return ccc_known(size) && (uint64_t)size < UINT32_MAX / 2 ? (size_t)size : 0;
 }
 
-/* A sibling that never pauses takes some ways of every set. Only L1 has a sure test for that. */
+/* A sibling that never pauses can take some ways of every set. Only L1 has a test for that. */
 static bool may_be_a_share(const struct ccc_search *search, const struct ccc_geometry *hint)
 {
     const struct ccc_geometry *found = &search->measured;
 
-    return search->level > 1 && found->ways < hint->ways && 2 * found->ways > hint->ways &&
-           found->line == hint->line && found->size / found->ways == hint->size / hint->ways;
+    return search->level > 1 && !search->held_in_calm && found->ways < hint->ways &&
+           2 * found->ways > hint->ways && found->line == hint->line &&
+           found->size / found->ways == hint->size / hint->ways;
 }
 
 void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *search,

@@ -206,6 +206,18 @@ static void retime_l3(struct survey *survey, struct ccc_cache *l3)
         l3->speed.latency_ps = again;
 }
 
+/* A sibling can hide ways of L2 through several attempts. L1's own attempts rule that out. */
+static void confirm_l2(struct survey *survey, struct ccc_cache *l2)
+{
+    struct ccc_search *search = &survey->searches[l2->level - 1];
+
+    if (ccc_confirm_search(survey->prober, survey->core, search))
+        return;
+    ccc_note(survey->report, CCC_DETAIL, "level %d: %s", l2->level, search->reason);
+    search_geometry(survey, l2, PRIVATE_BUDGET_MS);
+    ccc_confirm_search(survey->prober, survey->core, search);
+}
+
 /* Leaves a buffer out, and numbers the other levels as their makers do. */
 static void conclude(struct survey *survey, int skipped)
 {
@@ -255,9 +267,13 @@ bool ccc_survey(struct ccc_prober *prober, const struct ccc_core *declared, stru
     add_shared_levels(&survey, behind_ps, skipped);
     ccc_sample_flushed(prober, &survey.memory);
     ccc_measure_costs(prober, core);
+    if (private_count > 1)
+        confirm_l2(&survey, &core->caches[private_count - 1]);
     if (core->cache_count > private_count)
         retime_l3(&survey, &core->caches[private_count]);
     ccc_sample_flushed(prober, &survey.memory);
     conclude(&survey, skipped);
+    for (size_t i = 0; i < CCC_COUNT(survey.searches); i++)
+        ccc_end_search(&survey.searches[i]);
     return true;
 }

@@ -23,6 +23,7 @@ static void close_rig(void)
 {
     struct ccc_rig *rig = prober.rig;
 
+    ccc_end_search(&search);
     ccc_prober_close(&prober);
     if (rig)
         sim_rig_close(rig);

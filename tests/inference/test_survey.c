@@ -84,9 +84,18 @@ Test(hints, ways_of_l2_that_a_sibling_may_hold_overturn_none)
     cr_expect_not(ccc_geometry_any_known(&shared.geometry));
     cr_expect(shared.doubted);
 
-    search.measured = search.seen = (struct ccc_geometry){512 * K, 8, 64};
+    search.held_in_calm = true;
     ccc_conclude(&core, &search, &smaller);
-    cr_expect_eq(smaller.geometry.size, 512 * K);
+    cr_expect_eq(smaller.geometry.ways, 14);
+}
+
+/* Too quick for the shortest trial to escape, so that attempts beside it agree on too few ways. */
+Test(noise, a_sibling_that_hides_a_way_of_l2_until_it_pauses_makes_nothing_wrong)
+{
+    const struct sim_noise quick = {.sibling_duty = 0.9, .steady_sibling = true, .revisit_ps = 1e4};
+    struct sim_trial trial = {.spec = sandy_bridge, .noise = &quick, .seed = 1, .deadline_ms = 300};
+
+    cr_expect_neq(sim_run_trial(&trial), SIM_WRONG);
 }
 
 Test(noise, heavy_noise_never_makes_a_wrong_geometry)

@@ -31,8 +31,6 @@ static struct ccc_geometry claim(const struct sim_trial *trial, int level)
     case SIM_DOUBLE_SIZE:
         return (struct ccc_geometry){truth.size * 2, truth.ways, truth.line};
     case SIM_MORE_WAYS:
-        if (level == 2) /* where two more in each set are only doubted */
-            return (struct ccc_geometry){truth.size, truth.ways * 2, truth.line};
         return (struct ccc_geometry){truth.size / truth.ways * (truth.ways + 2), truth.ways + 2,
                                      truth.line};
     case SIM_HALF_LINE:

@@ -229,6 +229,17 @@ static const char *find_miss(struct search *search, double doubled_ps)
                : "the step in time was not that of a miss to the next level";
 }
 
+/* Noise adds time, so a distance that relieves nothing must do so again after a rest. */
+static bool stays_in_line(struct search *search, uint32_t distance, double doubled_ps)
+{
+    struct ccc_code_ring moved = {search->colours->at, 2 * search->ways, CCC_DENSE, distance};
+
+    search->prober->rig->rest(search->prober->rig);
+    doubled_ps = fmax(doubled_ps, usual(search, dense_doubling));
+    return ccc_code_rise(search->prober, search->core, &moved, search->ways, CCC_PROOF) >
+           UNRELIEVED * doubled_ps;
+}
+
 /* The line is the least distance that moves a line to another set. Half a block must do so too. */
 static const char *find_line(struct search *search, double doubled_ps)
 {
@@ -244,7 +255,7 @@ static const char *find_line(struct search *search, double doubled_ps)
                 (int64_t)(ways * search->colour_count * CCC_BLOCK), (int64_t)ways, line};
             return NULL;
         }
-        if (!(left > UNRELIEVED))
+        if (!(left > UNRELIEVED) || !stays_in_line(search, line, doubled_ps))
             break;
     }
     return "no distance clearly moved a line to another set";
@@ -300,9 +311,8 @@ void ccc_time_l1i(struct ccc_prober *prober, const struct ccc_core *declared, st
     const char *failure = "this architecture, or its shadow stack, allows no mispredicted return";
     bool contradicted = false;
 
-    for (uint32_t at = 0; at < prober->rig->code_size && search.all.count < CCC_MAX_CODE_BLOCKS;
-         at += CCC_BLOCK)
-        search.all.at[search.all.count++] = at;
+    search.all.count =
+        (size_t)fmin((double)prober->rig->code_size / CCC_BLOCK, CCC_MAX_CODE_BLOCKS);
     if (core->disturbed)
         failure = "the core was not calm";
     else if (search.all.count)

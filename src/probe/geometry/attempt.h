@@ -54,4 +54,7 @@ const char *ccc_find_line(struct ccc_attempt *attempt);
 const char *ccc_count_colours(struct ccc_attempt *attempt);
 const char *ccc_rule_out_sibling(struct ccc_attempt *attempt);
 
+/* Whether one comb more than the ways that were found still overflows. */
+enum ccc_verdict ccc_test_ways(struct ccc_attempt *attempt);
+
 #endif

@@ -1,15 +1,19 @@
 #include "probe/geometry/geometry.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "model/label.h"
 #include "probe/geometry/attempt.h"
+#include "probe/speed/calm.h"
 
 /* Four lines that lie in different sets of any L1 with lines to 256 B and ways from 1 KiB. */
 #define L1_TEETH 0x300U
 /* Equal results that are needed, beyond one for each result that differs. */
 #define REPEATS 2
 #define MOST_FAILURES 32
+/* CPU time to wait for calm again. */
+#define CALM_BUDGET_MS 50.0
 
 static const char *(*const steps[])(struct ccc_attempt *attempt) = {
     ccc_find_eviction_set, ccc_gather_congruent, ccc_find_ways,
@@ -141,8 +145,44 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
     }
     if (search->attempts <= MOST_FAILURES || !failure)
         note(search, attempt, failure, report);
-    free(attempt);
+    if (ccc_known(search->measured.size))
+        search->proof = attempt;
+    else
+        free(attempt);
     return !ccc_known(search->measured.size) && search->failures < MOST_FAILURES &&
            search->sliced <= REPEATS + search->result_count &&
            search->result_count < CCC_MAX_RESULTS && !ccc_out_of_time(prober);
+}
+
+/* Positive for an overflow, negative for a fit, and NAN if unsure. */
+static double sample_ways(struct ccc_prober *prober, const void *search)
+{
+    ccc_clock(prober);
+
+    enum ccc_verdict verdict = ccc_test_ways(((const struct ccc_search *)search)->proof);
+    return verdict == CCC_UNSURE ? NAN : verdict == CCC_OVERFLOWS ? 1 : -1;
+}
+
+bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
+                        struct ccc_search *search)
+{
+    if (!search->proof)
+        return true;
+    ccc_allow(prober, CALM_BUDGET_MS);
+
+    double overflow = ccc_calm_sample(prober, core, sample_ways, search);
+    search->held_in_calm = overflow > 0 && !core->disturbed;
+    if (!(overflow < 0))
+        return true;
+    ccc_end_search(search);
+    search->measured = CCC_NO_GEOMETRY;
+    search->result_count = 0;
+    search->reason = "one more way was free at times, as beside an SMT sibling";
+    return false;
+}
+
+void ccc_end_search(struct ccc_search *search)
+{
+    free(search->proof);
+    search->proof = NULL;
 }

@@ -25,6 +25,8 @@ struct ccc_search {
     unsigned crowded;  /* attempts that failed only because an SMT sibling seemed to hold ways */
     size_t result_count;
     struct ccc_geometry results[CCC_MAX_RESULTS];
+    struct ccc_attempt *proof; /* the attempt that completed the measurement, or NULL */
+    bool held_in_calm;         /* its ways were tested again while no SMT sibling ran */
 };
 
 struct ccc_search ccc_start_search(int level, const struct ccc_geometry *above, double hit_cycles);
@@ -35,5 +37,14 @@ struct ccc_search ccc_start_search(int level, const struct ccc_geometry *above, 
  */
 bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
                          struct ccc_report *report);
+
+/*
+ * Tests a measured level's ways again, in the calm that ccc_measure_costs() has found. Returns
+ * false if there are more: then all results are withdrawn, and the search can continue.
+ */
+bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
+                        struct ccc_search *search);
+
+void ccc_end_search(struct ccc_search *search);
 
 #endif

@@ -14,6 +14,11 @@ static enum ccc_verdict test_step(struct ccc_attempt *attempt, size_t count, dou
     return ccc_test(&attempt->gauge, &question, attempt->gauge.evicted);
 }
 
+enum ccc_verdict ccc_test_ways(struct ccc_attempt *attempt)
+{
+    return test_step(attempt, attempt->ways, CCC_SURE);
+}
+
 /* Whether the rest fit without each comb in turn, the target too. One not needed is not congruent.
  */
 static bool are_all_needed(struct ccc_attempt *attempt, size_t count)
