@@ -47,6 +47,14 @@ struct ccc_node {
     uint64_t *events;    /* misses and stalls; NULL until there is one */
 };
 
+static inline uint64_t ccc_start_of(const struct ccc_node *node, const uint64_t *ready,
+                                    uint64_t dispatch)
+{
+    return ccc_later(ccc_later(ready[node->sources[0]] + node->delays[0],
+                               ready[node->sources[1]] + node->delays[1]),
+                     dispatch + node->dispatch_delay);
+}
+
 enum ccc_ending {
     CCC_FALLS_THROUGH,
     CCC_JUMPS, /* to where it always does, or returns */

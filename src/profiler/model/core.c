@@ -51,6 +51,7 @@ bool ccc_run_branch(struct ccc_thread_core *core, struct ccc_block *block, uint6
     branch->last_target = next;
     if (!predicted) {
         ccc_count(core, ccc_events(core, &block->events), CCC_MISPREDICTIONS, 1);
+        ccc_take_wrong_path(core, branch, core->ready[CCC_CONDITION_SLOT]);
         core->restart = core->ready[CCC_CONDITION_SLOT] + parameters->branch_miss_ps;
         stall(core, block, core->restart, CCC_MISPREDICT_PS);
     }

@@ -6,6 +6,7 @@
 #define CCC_PROFILER_MODEL_CORE_H
 
 #include "profiler/model/memory.h"
+#include "profiler/model/wrong_path.h"
 
 /* Plays a node of a kind that ccc_run_block() does not, like ccc_access(). */
 uint64_t ccc_run_rare_node(struct ccc_thread_core *core, struct ccc_node *node, uint64_t start,
@@ -82,13 +83,13 @@ static inline void ccc_run_block(struct ccc_thread_core *core, struct ccc_block 
         core->retired[(core->totals[CCC_IR] - block->reach) / CCC_WINDOW_GROUP % CCC_WINDOW_RING]);
     if (__builtin_expect(block->fetched != core->fetch_epoch, 0))
         ccc_wait_for_code(core, block);
+    if (__builtin_expect(ccc_is_on_wrong_path(core), 0))
+        ccc_run_ahead(core, block);
 
     uint64_t retired = core->totals[CCC_PS], dispatch = core->dispatch;
     struct ccc_node *node = block->nodes;
     for (const struct ccc_node *end = node + block->node_count; node < end; node++) {
-        uint64_t time = ccc_later(ccc_later(core->ready[node->sources[0]] + node->delays[0],
-                                            core->ready[node->sources[1]] + node->delays[1]),
-                                  dispatch + node->dispatch_delay);
+        uint64_t time = ccc_start_of(node, core->ready, dispatch);
 
         if (node->kind == CCC_LOAD_NODE)
             time = ccc_run_load(core, node, time, retired);

@@ -9,4 +9,5 @@ model_sources = files(
   'predictor.c',
   'l1.c',
   'state.c',
+  'wrong_path.c',
 )

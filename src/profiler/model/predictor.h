@@ -15,6 +15,7 @@
 /* What is kept with the branch itself. A zeroed one is new. */
 struct ccc_branch {
     uint64_t last_target;
+    uint64_t differing; /* slots that its directions are known to leave with other values */
     uint8_t streak;
     int8_t bias;
 };

@@ -44,6 +44,11 @@ static inline struct ccc_trail *ccc_region_of(struct ccc_prefetcher *prefetcher,
     return &prefetcher->regions[ccc_scatter(line >> (CCC_REGION_SHIFT - line_shift)) >> 58];
 }
 
+static inline bool ccc_missed_lately(const struct ccc_prefetcher *prefetcher, uint8_t site)
+{
+    return prefetcher->misses - prefetcher->instructions[site].miss <= CCC_MEMORY_OF_A_RUN;
+}
+
 /*
  * A miss is foreseen if it is the third of a run of near lines, or if its instruction, for which
  * `site` stands, has made the same step twice.
@@ -74,6 +79,7 @@ static inline struct ccc_forecast ccc_foresee(struct ccc_prefetcher *prefetcher,
     region->miss = prefetcher->misses;
     own->last = address;
     own->step = stride;
+    own->miss = prefetcher->misses;
     if (!(runs | strides))
         return (struct ccc_forecast){0, &region->arrival};
     if (runs)

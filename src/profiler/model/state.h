@@ -30,6 +30,13 @@ struct ccc_process {
     uint64_t epochs; /* handed out so far, so that no two cores have the same */
 };
 
+struct ccc_wrong_path {
+    uint64_t last_instruction; /* that the window lets it reach */
+    uint64_t dispatch, end;
+    struct ccc_branch *branch; /* that was mispredicted, until the block after it has run */
+    uint64_t ready[CCC_SLOTS];
+};
+
 struct ccc_thread_core {
     uint64_t totals[CCC_MAX_EVENTS]; /* CCC_PS is the time at which all so far has retired */
     bool counting;                   /* whether blocks and nodes get their share */
@@ -44,6 +51,7 @@ struct ccc_thread_core {
     uint32_t tlb_fills;
     uint64_t ready[CCC_SLOTS];
     uint64_t retired[CCC_WINDOW_RING];
+    struct ccc_wrong_path wrong_path;
 
     struct {
         uint64_t address, ready;
