@@ -61,10 +61,10 @@ static uint32_t time_or(struct filling *filling, int64_t value, double cycles, c
 }
 
 /*
- * A program gets the part of a shared cache that a process was seen to keep. Where the search
+ * A slow program gets the part of a shared cache that a process was seen to keep. Where the search
  * stopped early, that is all of it, unless other guests compete: then it lies between the two.
  */
-static int64_t size_of(const struct filling *filling, const struct ccc_cache *cache)
+static int64_t kept_size(const struct filling *filling, const struct ccc_cache *cache)
 {
     int64_t usable = ccc_usable_size(cache), size = cache->geometry.size;
 
@@ -75,11 +75,36 @@ static int64_t size_of(const struct filling *filling, const struct ccc_cache *ca
     return filling->is_guest ? llround(sqrt((double)usable * (double)size)) : size;
 }
 
+/* A quick one gets more, up to the next size that was tried and not kept. */
+static int64_t size_of(const struct filling *filling, const struct ccc_cache *cache)
+{
+    int64_t kept = kept_size(filling, cache), size = ccc_capacity(cache);
+
+    return ccc_known(kept) && kept < size / 2 ? 2 * kept : size;
+}
+
+/* Other programs fill the difference in the time that a slow one takes for its part. */
+static uint32_t neighbour_ps(const struct filling *filling, const struct ccc_cache *cache,
+                             const struct ccc_level_parameters *level)
+{
+    double kept = (double)kept_size(filling, cache);
+    double other_lines = ((double)size_of(filling, cache) - kept) / level->data.line;
+
+    return other_lines < 1 ? 0
+                           : (uint32_t)fmin(ccc_slow_lap_ps(kept, level->latency_ps) / other_lines,
+                                            CCC_LONGEST_PS);
+}
+
+static size_t rank_of(const struct ccc_cache *cache)
+{
+    return cache->level < 3 ? (size_t)cache->level - 1 : 2;
+}
+
 static bool shape_of(struct filling *filling, const struct ccc_cache *cache, bool is_first,
                      struct ccc_shape *shape, struct ccc_report *report)
 {
     struct ccc_label name = ccc_cache_label(cache);
-    double ways = ordinary_levels[cache->level < 3 ? cache->level - 1 : 2].ways;
+    double ways = ordinary_levels[rank_of(cache)].ways;
 
     shape->line =
         value_or(filling, cache->geometry.line, LINE, ccc_label("%s line", name.text).text);
@@ -113,7 +138,7 @@ static bool add_level(struct filling *filling, const struct ccc_core *core,
     const struct ccc_cache *code = ccc_core_cache(core, cache->level, CCC_INSTRUCTION);
     bool is_first = parameters->level_count == 0;
     struct ccc_level_parameters *level = &parameters->levels[parameters->level_count++];
-    size_t rank = cache->level < 3 ? (size_t)cache->level - 1 : 2;
+    size_t rank = rank_of(cache);
     struct ccc_label name = ccc_cache_label(cache);
 
     level->number = (uint32_t)cache->level;
@@ -126,6 +151,7 @@ static bool add_level(struct filling *filling, const struct ccc_core *core,
                                      ccc_label("%s stream", name.text).text);
     if (!shape_of(filling, cache, is_first, &level->data, report))
         return false;
+    level->neighbour_ps = neighbour_ps(filling, cache, level);
     if (code && ccc_known(size_of(filling, code)))
         return shape_of(filling, code, false, &level->code, report);
     if (is_first && cache->type == CCC_DATA) {

@@ -69,6 +69,54 @@ Test(hierarchy, misses_overlap_as_far_as_the_window_and_the_parallelism_allow)
     cr_expect_float_eq(over(gather(31), CCC_PS, scrambled, 128 * MIB), 300.0 / 4, 16);
 }
 
+/* Others bring a line every 32 cycles: one for each of ours in a quick lap, and thirty in a slow
+ * one. */
+Test(hierarchy, a_shared_level_keeps_less_for_a_slow_program)
+{
+    machine.levels[2].neighbour_ps = 32 * CYCLE;
+    start();
+    EXPECT_NEAR(over(gather(0), CCC_MISSES_OF(2), scrambled, MIB), 0);
+    begin(0);
+    load(R1, R2);
+    for (int i = 0; i < 50; i++)
+        compute(CCC_INTEGER_DIVIDE, R3, R3, 0);
+
+    struct ccc_block *slow = end(CCC_FALLS_THROUGH, 0);
+    EXPECT_NEAR(over(slow, CCC_MISSES_OF(2), scrambled, 2 * MIB), 1);
+}
+
+/* Cycles for each turn of a loop that branches at random on a miss, whose address is in R2. */
+static double branching_on_misses(bool address_depends_on_branch)
+{
+    uint64_t random = 1 + address_depends_on_branch, turns = 4000, start_ps = core->totals[CCC_PS];
+
+    begin(0);
+    load(R1, R2);
+
+    struct ccc_block *test = end(CCC_CONDITIONAL, R1);
+    begin(test->size);
+    compute(CCC_SIMPLE, R2, R2, address_depends_on_branch ? R3 : 0);
+
+    struct ccc_block *body = end(CCC_FALLS_THROUGH, 0);
+    for (uint64_t turn = 0; turn < turns; turn++) {
+        run(test, DATA + ccc_random(&random, 1U << 23) * UINT64_C(64));
+        ccc_run_branch(core, test, test->size + ccc_random(&random, 2));
+        run(body, 0);
+    }
+    return (double)(core->totals[CCC_PS] - start_ps) / (double)turns / CYCLE;
+}
+
+/* Ten misses overlap, so that one takes 30 cycles. Or every other turn waits for a whole one. */
+Test(hierarchy, a_wrong_path_starts_the_misses_whose_addresses_it_knows)
+{
+    start();
+    ccc_use_huge_pages(&process, DATA, 8 * DATA);
+
+    double unknown = branching_on_misses(true), known = branching_on_misses(false);
+    cr_expect_float_eq(unknown, (300 + 15) / 2.0, 20, "%f", unknown);
+    cr_expect_float_eq(known, 300 / 10.0, 10, "%f", known);
+}
+
 Test(hierarchy, runs_and_strides_are_prefetched_even_in_a_chase)
 {
     start();

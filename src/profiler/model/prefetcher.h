@@ -10,8 +10,8 @@
 #define CCC_LONGEST_STRIDE 2048
 /* A run may skip lines, or take them out of order, within this many. */
 #define CCC_NEIGHBOURHOOD 8
-/* It is forgotten after this many other misses, since a prefetcher tracks only a few. */
-#define CCC_MEMORY_OF_A_RUN 16
+/* It is forgotten after this many other misses, since a prefetcher tracks as many runs. */
+#define CCC_MEMORY_OF_A_RUN 32
 
 struct ccc_prefetcher {
     struct ccc_trail {
@@ -19,7 +19,7 @@ struct ccc_prefetcher {
         uint64_t arrival;
         int64_t step;  /* from the one before */
         uint64_t miss; /* its number */
-    } regions[64], instructions[256];
+    } regions[512], instructions[256];
     uint64_t misses;
 };
 
@@ -41,7 +41,7 @@ static inline bool ccc_is_near(int64_t step)
 static inline struct ccc_trail *ccc_region_of(struct ccc_prefetcher *prefetcher, uint64_t line,
                                               uint32_t line_shift)
 {
-    return &prefetcher->regions[ccc_scatter(line >> (CCC_REGION_SHIFT - line_shift)) >> 58];
+    return &prefetcher->regions[ccc_scatter(line >> (CCC_REGION_SHIFT - line_shift)) >> 55];
 }
 
 static inline bool ccc_missed_lately(const struct ccc_prefetcher *prefetcher, uint8_t site)

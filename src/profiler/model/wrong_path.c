@@ -45,13 +45,14 @@ static uint64_t load_ahead(struct ccc_thread_core *core, struct ccc_node *node, 
     return start;
 }
 
-/* What the first block of either direction changes, the wrong path gets wrong. Counters it does not. */
+/* What the first block of either direction changes, the wrong path gets wrong. Counters it does
+ * not. */
 static void forget_what_differs(struct ccc_wrong_path *path, const struct ccc_block *block)
 {
     for (const struct ccc_node *node = block->nodes; node < block->nodes + block->node_count;
          node++) {
-        bool counts = node->kind == CCC_COMPUTE_NODE && node->sources[0] == node->result &&
-                      !node->sources[1];
+        bool counts =
+            node->kind == CCC_COMPUTE_NODE && node->sources[0] == node->result && !node->sources[1];
 
         if (!counts && node->result < MASKED_SLOTS)
             path->branch->differing |= UINT64_C(1) << node->result;
