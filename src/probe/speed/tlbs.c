@@ -82,6 +82,12 @@ static size_t most_within(struct ccc_prober *prober, const struct ccc_core *core
 {
     size_t within = pages.count;
 
+    /* Doubling gets near sooner. A sample that is wrongly slow only ends it early. */
+    for (pages.count *= 2; pages.count <= pages.most &&
+                           ccc_calm_sample(prober, core, pages.sample, &pages) <= limit_ps;
+         pages.count *= 2)
+        within = pages.count;
+    pages.count = within;
     for (int slow = 0; slow < 2;) {
         pages.count = next_count(pages.count);
         if (pages.count > pages.most)
