@@ -27,7 +27,10 @@
 /* Far more is this many times the size that was found, and more than any x86 core holds. */
 #define FAR_BEYOND 4
 #define FEWEST_FAR_BLOCKS 48
-#define MISS_SAMPLES 3
+/* Samples of a miss are taken until the highest two are within this share of each other. */
+#define FEWEST_SAMPLES 6
+#define MOST_SAMPLES 16
+#define REPEATED 0.88
 /* Sparse code may lose the op cache as well, which costs less than the miss itself. */
 #define MOST_DECODING 2
 /* With half of the lines in the next set, at most half miss, since the core may fetch ahead. */
@@ -203,16 +206,21 @@ static double dense_doubling(const struct search *search)
     return doubling(search, CCC_DENSE, 0);
 }
 
-/* The median over a few choices of blocks, since some rings are slow at every offset. */
+/* Samples err low, since predictors slow some controls at every offset. NAN if none repeats. */
 static double usual(struct search *search, double (*time)(const struct search *search))
 {
-    double times[MISS_SAMPLES];
+    double highest = 0, second = 0;
 
-    for (int i = 0; i < MISS_SAMPLES; i++) {
+    for (int i = 1; i <= MOST_SAMPLES; i++) {
         ccc_shuffle(&search->prober->random, search->colours->at, search->colours->count);
-        times[i] = time(search);
+
+        double sample = time(search);
+        second = fmax(second, fmin(highest, sample));
+        highest = fmax(highest, sample);
+        if (i >= FEWEST_SAMPLES && second >= REPEATED * highest)
+            return second;
     }
-    return ccc_quantile(times, MISS_SAMPLES, 0.5);
+    return NAN;
 }
 
 /* An op cache can step at one length at both densities too, but another step then follows. */
