@@ -113,7 +113,7 @@ static void announce(const struct ccc_timing_request *request, const char *name,
 /* A step that the deadline cut short has timed nothing real, so it is undone. */
 static void take_step(struct run *run, const struct step *step, struct ccc_core *core)
 {
-    const struct ccc_timer *timer = &run->hardware.timer;
+    struct ccc_timer *timer = &run->hardware.timer;
     struct ccc_core before = *core;
     double wall_ms = ccc_wall_ms(), own_ms = ccc_timer_own_ms(timer);
 

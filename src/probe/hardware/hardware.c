@@ -50,6 +50,17 @@ static void lay_ring(struct ccc_hardware *hardware, const struct ccc_chase *chas
     }
 }
 
+/* False if the range for walks cannot be mapped. */
+static bool back_zeros(struct ccc_hardware *hardware, size_t bytes)
+{
+    struct ccc_arena *zeros = &hardware->zeros;
+
+    if (!zeros->start && !ccc_arena_map(zeros, CCC_WALK_PAGES * hardware->rig.page_size, false))
+        return false;
+    ccc_arena_back(zeros, bytes < zeros->size ? bytes : zeros->size);
+    return true;
+}
+
 static void sweep(struct ccc_hardware *hardware, const struct ccc_chase *chase)
 {
     back_all(hardware, chase->swept, chase->swept_count);
@@ -58,8 +69,9 @@ static void sweep(struct ccc_hardware *hardware, const struct ccc_chase *chase)
             ccc_arch_stream(hardware->arena.start + chase->swept[i], SWEEP_STRIDE,
                             CCC_BLOCK / SWEEP_STRIDE, 1);
     }
+    /* The wait goes to the page tables of later walks, which are too small to evict anything. */
     for (double until = ccc_wall_ms() + chase->aged_ps / 1e9; ccc_wall_ms() < until;)
-        continue;
+        back_zeros(hardware, hardware->zeros.backed + 1);
     /* The sweep emptied the TLB too, and page walks are not what is being timed. */
     for (size_t i = 0; i < chase->count; i++)
         (void)*(volatile char *)(hardware->arena.start + chase->offsets[i] / CCC_BLOCK * CCC_BLOCK);
@@ -240,9 +252,8 @@ static double run_walk(struct ccc_rig *rig, const uint32_t *pages, size_t count,
 
     if (ccc_timer_expired(&hardware->timer))
         return EXPIRED_PS;
-    if (!hardware->zeros.start && !ccc_arena_map(&hardware->zeros, CCC_WALK_PAGES * page, false))
+    if (!back_zeros(hardware, count * page))
         return 0;
-    ccc_arena_back(&hardware->zeros, count * page);
     empty_tlb(page);
 
     const volatile unsigned char *zeros = (unsigned char *)hardware->zeros.start;
@@ -272,7 +283,7 @@ static void rest(struct ccc_rig *rig)
 
 static double spent_ms(struct ccc_rig *rig)
 {
-    const struct ccc_timer *timer = &hardware_of(rig)->timer;
+    struct ccc_timer *timer = &hardware_of(rig)->timer;
 
     return ccc_timer_expired(timer) ? INFINITY : ccc_timer_own_ms(timer);
 }

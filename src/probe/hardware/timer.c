@@ -14,6 +14,8 @@
 #define TIMER_SAMPLES 200
 /* KVM polls for 0.2 ms before it takes an idle CPU off its core. */
 #define REST_MS 0.3
+/* Reading the CPU time is a system call, which costs as much as a sample. */
+#define STALE_MS 0.1
 /* A coarse timer sleeps this long. Any longer, and another process had the CPU. */
 #define LONGEST_REST_MS 1.5
 
@@ -78,7 +80,8 @@ void ccc_timer_start(struct ccc_timer *timer)
     double end = read_both(&last);
 
     timer->started_wall_ms = start;
-    timer->started_cpu_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID);
+    timer->read_at_ms = start;
+    timer->started_cpu_ms = timer->cpu_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID);
     timer->rested_ms = 0;
     timer->ps_per_tick = (end - start) * 1e9 / (double)(last - first);
     timer->reading_ticks = (double)least;
@@ -99,9 +102,15 @@ void ccc_timer_rest(struct ccc_timer *timer)
     timer->rested_ms += fmin(ccc_wall_ms() - start, LONGEST_REST_MS);
 }
 
-double ccc_timer_own_ms(const struct ccc_timer *timer)
+double ccc_timer_own_ms(struct ccc_timer *timer)
 {
-    return clock_ms(CLOCK_THREAD_CPUTIME_ID) - timer->started_cpu_ms + timer->rested_ms;
+    double now = ccc_wall_ms();
+
+    if (now - timer->read_at_ms > STALE_MS) {
+        timer->cpu_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID);
+        timer->read_at_ms = now;
+    }
+    return timer->cpu_ms - timer->started_cpu_ms + timer->rested_ms;
 }
 
 bool ccc_timer_expired(const struct ccc_timer *timer)

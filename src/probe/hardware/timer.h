@@ -12,6 +12,7 @@ struct ccc_timer {
     double started_wall_ms;
     double started_cpu_ms;
     double rested_ms;
+    double cpu_ms, read_at_ms; /* the thread's CPU time, and when it was last read */
 };
 
 /* The system's monotonic clock. */
@@ -30,8 +31,8 @@ double ccc_timer_ps(const struct ccc_timer *timer, uint64_t start, uint64_t end)
 /* As rest() of the rig. */
 void ccc_timer_rest(struct ccc_timer *timer);
 
-/* CPU time and rest since the start. */
-double ccc_timer_own_ms(const struct ccc_timer *timer);
+/* CPU time and rest since the start, to a tenth of a millisecond. */
+double ccc_timer_own_ms(struct ccc_timer *timer);
 
 /* Whether the hard deadline has passed, however little CPU time the thread has had. */
 bool ccc_timer_expired(const struct ccc_timer *timer);
