@@ -1,5 +1,5 @@
 # Optimised whatever the build type, since they are what is being timed.
-foreach name : ['held_pairs', 'kernels', 'mixed', 'pairs', 'reference', 'thrash']
+foreach name : ['held_pairs', 'kernels', 'mixed', 'more_pairs', 'pairs', 'reference', 'thrash']
   executable(name, name + '.c',
     include_directories: includes,
     dependencies: cc.find_library('m', required: false),

@@ -81,10 +81,11 @@ def self_timed(commands: Sequence[Sequence[str | Path]]) -> list[dict[str, float
 
 
 def pairs(binary: Path, _: list[Program]) -> None:
-    for what, name in [("held out", "held_pairs"), ("tuned on", "pairs")]:
-        program = binary.parent / "bench" / name
-        names = subprocess.check_output([program], text=True).split()
-        commands = [[str(program), name, side] for name in names for side in ("before", "after")]
+    for what, files in [("held out", ["held_pairs"]), ("tuned on", ["pairs", "more_pairs"])]:
+        found = [(program, name) for program in (str(binary.parent / "bench" / file) for file in files)
+                 for name in subprocess.check_output([program], text=True).split()]
+        names = [name for _, name in found]
+        commands = [[*pair, side] for pair in found for side in ("before", "after")]
         measure_machine(binary)
         real = [times["timed"] for times in self_timed(commands)]
         ours = side_by_side(lambda command: simulated_seconds(binary, command, "--only", "timed"), commands)
