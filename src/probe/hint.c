@@ -1,7 +1,7 @@
 #include "probe/hint.h"
 
 /* Attempts that saw the declared geometry but no calm moment, before the declaration is left be. */
-#define CROWDED_ATTEMPTS 2
+#define SIGHTINGS 2
 
 static struct ccc_geometry geometry_of(const struct ccc_core *declared, int level)
 {
@@ -10,11 +10,17 @@ static struct ccc_geometry geometry_of(const struct ccc_core *declared, int leve
     return cache ? cache->geometry : CCC_NO_GEOMETRY;
 }
 
+/* One attempt can match a false declaration by chance. */
+static bool was_seen(const struct ccc_search *search, const struct ccc_geometry *hint)
+{
+    return search->sightings >= SIGHTINGS && !ccc_geometry_conflicts(hint, &search->seen);
+}
+
 bool ccc_hint_ends_search(const struct ccc_core *declared, const struct ccc_search *search)
 {
     struct ccc_geometry hint = geometry_of(declared, search->level);
 
-    return search->crowded >= CROWDED_ATTEMPTS && ccc_geometry_equal(&hint, &search->seen);
+    return search->crowded >= SIGHTINGS && ccc_known(hint.size) && was_seen(search, &hint);
 }
 
 size_t ccc_hinted_size(const struct ccc_core *declared, int level)
@@ -52,7 +58,5 @@ void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *sear
         ccc_set_text(cache->reason, "some of the declared ways were missing, as when a busy SMT "
                                     "sibling holds them");
     }
-    cache->doubted =
-        *cache->reason && ccc_geometry_any_known(&hint) &&
-        (!ccc_known(search->seen.size) || ccc_geometry_conflicts(&hint, &search->seen));
+    cache->doubted = *cache->reason && ccc_geometry_any_known(&hint) && !was_seen(search, &hint);
 }

@@ -59,6 +59,21 @@ Test(hints, a_false_one_that_cannot_be_overturned_is_doubted)
     cr_expect(trial.core.caches[0].doubted);
 }
 
+Test(hints, a_false_one_that_one_attempt_happens_to_match_ends_no_search_and_is_doubted)
+{
+    struct ccc_geometry half = {24 * K, 12, 64};
+    struct ccc_core core = declaring(half, CCC_NO_GEOMETRY);
+    struct ccc_search search = ccc_start_search(1, &CCC_NO_GEOMETRY, 4);
+    struct ccc_cache cache = {.level = 1};
+
+    search.seen = half;
+    search.sightings = 1;
+    search.crowded = 5;
+    cr_expect_not(ccc_hint_ends_search(&core, &search));
+    ccc_conclude(&core, &search, &cache);
+    cr_expect(cache.doubted);
+}
+
 Test(hints, lines_that_seem_twice_as_long_overturn_none)
 {
     struct ccc_geometry l1 = {32 * K, 8, 64};

@@ -93,11 +93,20 @@ static void note(const struct ccc_search *search, const struct ccc_attempt *atte
              failure ? failure : ccc_geometry_label(&search->seen).text);
 }
 
+static void see(struct ccc_search *search, const struct ccc_attempt *attempt)
+{
+    struct ccc_geometry found = geometry_of(attempt);
+
+    search->sightings = ccc_geometry_equal(&found, &search->seen) ? search->sightings + 1 : 1;
+    search->seen = found;
+}
+
 static void add_result(struct ccc_search *search, const struct ccc_attempt *attempt)
 {
     int lead = -(int)search->sliced;
 
-    search->seen = search->results[search->result_count++] = geometry_of(attempt);
+    see(search, attempt);
+    search->results[search->result_count++] = search->seen;
     for (size_t i = 0; i < search->result_count; i++)
         lead += ccc_geometry_equal(&search->results[i], &search->seen) ? 1 : -1;
     if (lead >= REPEATS)
@@ -115,7 +124,7 @@ static void add_failure(struct ccc_search *search, const struct ccc_attempt *att
     }
     /* Even a share of L1 says how much padding the next level needs. */
     if (attempt->is_crowded || (step + 1 == CCC_COUNT(steps) && !ccc_known(search->seen.size)))
-        search->seen = geometry_of(attempt);
+        see(search, attempt);
     search->crowded += attempt->is_crowded;
     search->failures += !search->crowded;
     search->sliced += attempt->is_sliced;

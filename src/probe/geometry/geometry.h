@@ -16,6 +16,7 @@ struct ccc_search {
 
     struct ccc_geometry measured; /* exact, or unknown */
     struct ccc_geometry seen;     /* the last complete result, which proves nothing by itself */
+    unsigned sightings;           /* of that, in a row */
     const char *reason;           /* why nothing is measured yet */
     size_t furthest_step;         /* at which an attempt has failed, for that reason */
     unsigned attempts;
