@@ -6,6 +6,7 @@ library_sources += files(
   'output.c',
   'report.c',
   'text.c',
+  'thread.c',
   'tree.c',
   'units.c',
   'xml.c',

@@ -2,6 +2,5 @@ library_sources += files(
   'arena.c',
   'hardware.c',
   'headroom.c',
-  'thread.c',
   'timer.c',
 )

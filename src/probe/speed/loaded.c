@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #include "arch/arch.h"
+#include "base/thread.h"
 #include "probe/hardware/arena.h"
 #include "probe/hardware/headroom.h"
-#include "probe/hardware/thread.h"
 #include "probe/hardware/timer.h"
 #include "probe/speed/latency.h"
 #include "probe/speed/reason.h"
@@ -148,7 +148,7 @@ static bool add_worker(struct team *team, int cpu, size_t buffer_size)
 
     *worker = (struct worker){.team = team};
     if (ccc_arena_map(&worker->buffer, buffer_size, true) &&
-        (!team->count || ccc_start_thread(&worker->thread, cpu, work, worker))) {
+        (!team->count || ccc_start_pinned(&worker->thread, cpu, work, worker))) {
         team->count++;
         return true;
     }

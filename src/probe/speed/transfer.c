@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "probe/hardware/thread.h"
+#include "base/thread.h"
 #include "probe/hardware/timer.h"
 #include "probe/prober.h"
 
@@ -77,7 +77,7 @@ static double play(struct rally *rally, int peer)
 
     for (int i = 0; i < LINES; i++)
         atomic_init(&rally->lines[i].turn, 0);
-    if (!ccc_start_thread(&thread, peer, answer, rally))
+    if (!ccc_start_pinned(&thread, peer, answer, rally))
         return 0;
     double latency = serve(rally);
     pthread_join(thread, NULL);

@@ -52,13 +52,18 @@ void ccc_put(struct ccc_builder *builder, uint8_t slot, struct ccc_value value)
     builder->written[slot] = slot != CCC_READY_SLOT;
 }
 
-struct ccc_value ccc_delay(const struct ccc_builder *builder, struct ccc_value value, uint32_t ps)
+struct ccc_value ccc_later_by(struct ccc_value value, uint32_t ps)
 {
-    value.dispatch_delay =
-        longer(value.dispatch_delay, slots_ps(builder, builder->slots_used - 1)) + ps;
+    value.dispatch_delay += ps;
     for (int i = 0; i < 2; i++)
         value.delays[i] += value.sources[i] ? ps : 0;
     return value;
+}
+
+struct ccc_value ccc_delay(const struct ccc_builder *builder, struct ccc_value value, uint32_t ps)
+{
+    value.dispatch_delay = longer(value.dispatch_delay, slots_ps(builder, builder->slots_used - 1));
+    return ccc_later_by(value, ps);
 }
 
 /* A block that outgrows the nodes or the slots reuses them, and so only loses dependencies. */

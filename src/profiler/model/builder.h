@@ -35,6 +35,14 @@ void ccc_put(struct ccc_builder *builder, uint8_t slot, struct ccc_value value);
 /* Ready when both are. */
 struct ccc_value ccc_join(struct ccc_builder *builder, struct ccc_value a, struct ccc_value b);
 
+struct ccc_value ccc_later_by(struct ccc_value value, uint32_t ps);
+
+static inline bool ccc_needs_divider(enum ccc_operation operation)
+{
+    return operation == CCC_INTEGER_DIVIDE || operation == CCC_FLOAT_DIVIDE ||
+           operation == CCC_FLOAT_SQRT;
+}
+
 /* The result of an operation of the current instruction that takes this long. */
 struct ccc_value ccc_delay(const struct ccc_builder *builder, struct ccc_value value, uint32_t ps);
 

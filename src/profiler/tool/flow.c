@@ -50,8 +50,7 @@ void ccc_flow_end_instruction(struct ccc_flow *flow)
 {
     struct ccc_instruction *instruction = current(flow);
 
-    if (flow->operation != CCC_INTEGER_DIVIDE && flow->operation != CCC_FLOAT_DIVIDE &&
-        flow->operation != CCC_FLOAT_SQRT)
+    if (!ccc_needs_divider(flow->operation))
         ccc_use_unit(&flow->builder, flow->operation);
     /* Beside an access, a barrier only stands for the acquire or release that it has. */
     if (flow->has_barrier && flow->load_root == IRTemp_INVALID &&
@@ -98,12 +97,7 @@ static void put(struct ccc_flow *flow, int offset, struct ccc_value value)
 
 static struct ccc_value completed(const struct ccc_temporary *temporary)
 {
-    struct ccc_value value = temporary->operands;
-
-    value.dispatch_delay += temporary->latency_ps;
-    for (int i = 0; i < 2; i++)
-        value.delays[i] += value.sources[i] ? temporary->latency_ps : 0;
-    return value;
+    return ccc_later_by(temporary->operands, temporary->latency_ps);
 }
 
 /* An atom as the current instruction sees it. */
@@ -149,8 +143,7 @@ static struct ccc_temporary operate(struct ccc_flow *flow, enum ccc_operation op
         result.operands = ccc_delay(&flow->builder, result.operands, 0);
     if (latency_of(flow, operation) > latency_of(flow, flow->operation))
         flow->operation = operation;
-    if (operation == CCC_INTEGER_DIVIDE || operation == CCC_FLOAT_DIVIDE ||
-        operation == CCC_FLOAT_SQRT) {
+    if (ccc_needs_divider(operation)) {
         result.operands = ccc_divide(&flow->builder, result.operands, operation);
         result.latency_ps = 0;
     }
