@@ -170,6 +170,8 @@ static inline void fill(struct ccc_thread_core *core, struct access *access, str
     core->bus = ccc_later(core->bus, core->dispatch) + turn_ps;
     *set_free = set_turn + process->conflict_ps[source];
     line->arrival = *forecast.arrival = ccc_later(ccc_later(core->bus, set_turn), earliest);
+    core->far_arrival =
+        ccc_choose(source + 1 >= process->parameters.level_count, line->arrival, core->far_arrival);
     line->source = (uint8_t)source;
     line->dirty = false;
     access->latency_ps += levels[source].latency_ps;

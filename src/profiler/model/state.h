@@ -48,6 +48,7 @@ struct ccc_thread_core {
     uint64_t fetch_epoch; /* changes whenever code may have left L1 */
     uint64_t dividers[2]; /* when each is free */
     uint64_t bus, walker; /* when all misses, and all page walks, so far have had their turn */
+    uint64_t far_arrival; /* of the last line from memory or the last cache */
     uint64_t neighbours[CCC_MAX_LEVEL]; /* when each level gets the next line of other programs */
     uint32_t tlb_fills;
     uint64_t ready[CCC_SLOTS];

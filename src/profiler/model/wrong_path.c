@@ -11,9 +11,10 @@ void ccc_take_wrong_path(struct ccc_thread_core *core, struct ccc_branch *branch
     struct ccc_wrong_path *path = &core->wrong_path;
 
     path->branch = branch;
-    /* A shorter wait hides too little to be worth the profiler's time. */
-    if (ccc_is_on_wrong_path(core) ||
-        resolved <= core->dispatch + parameters->levels[parameters->level_count - 1].latency_ps)
+    /* A wait for anything nearer hides too little to be worth the profiler's time. */
+    if (ccc_earlier(resolved, core->far_arrival) <=
+            core->dispatch + parameters->levels[parameters->level_count - 1].latency_ps ||
+        ccc_is_on_wrong_path(core))
         return;
     path->last_instruction = core->totals[CCC_IR] + parameters->window;
     path->dispatch = core->dispatch;
