@@ -31,7 +31,6 @@ struct ccc_process {
 };
 
 struct ccc_wrong_path {
-    uint64_t last_instruction; /* that the window lets it reach */
     uint64_t dispatch, end;
     struct ccc_branch *branch; /* that was mispredicted, until the block after it has run */
     uint64_t ready[CCC_SLOTS];
@@ -46,6 +45,7 @@ struct ccc_thread_core {
     uint64_t fetch;       /* when fetch has followed the branches so far */
     uint64_t restart;     /* when fetch last started afresh */
     uint64_t fetch_epoch; /* changes whenever code may have left L1 */
+    uint64_t wrong_until; /* the count of instructions that the wrong path can reach */
     uint64_t dividers[2]; /* when each is free */
     uint64_t bus, walker; /* when all misses, and all page walks, so far have had their turn */
     uint64_t far_arrival; /* of the last line from memory or the last cache */
@@ -53,7 +53,6 @@ struct ccc_thread_core {
     uint32_t tlb_fills;
     uint64_t ready[CCC_SLOTS];
     uint64_t retired[CCC_WINDOW_RING];
-    struct ccc_wrong_path wrong_path;
 
     struct {
         uint64_t address, ready;
@@ -70,6 +69,7 @@ struct ccc_thread_core {
     struct ccc_caches caches; /* a shared one is a copy of the process's */
     struct ccc_prefetcher prefetcher;
     struct ccc_predictor predictor;
+    struct ccc_wrong_path wrong_path;
     uint64_t uncounted[CCC_MAX_EVENTS];
 };
 

@@ -16,7 +16,7 @@ void ccc_take_wrong_path(struct ccc_thread_core *core, struct ccc_branch *branch
             core->dispatch + parameters->levels[parameters->level_count - 1].latency_ps ||
         ccc_is_on_wrong_path(core))
         return;
-    path->last_instruction = core->totals[CCC_IR] + parameters->window;
+    core->wrong_until = core->totals[CCC_IR] + parameters->window;
     path->dispatch = core->dispatch;
     path->end = resolved;
     for (size_t slot = 0; slot < CCC_FIRST_TEMPORARY; slot++)
@@ -80,5 +80,5 @@ __attribute__((noinline)) void ccc_run_ahead(struct ccc_thread_core *core, struc
         forget_what_differs(path, block);
     path->dispatch += ccc_later(block->dispatch_ps, block->fetch_ps);
     if (path->dispatch >= path->end)
-        path->last_instruction = 0;
+        core->wrong_until = 0;
 }

@@ -14,7 +14,7 @@ void ccc_take_wrong_path(struct ccc_thread_core *core, struct ccc_branch *branch
 
 static inline bool ccc_is_on_wrong_path(const struct ccc_thread_core *core)
 {
-    return core->totals[CCC_IR] < core->wrong_path.last_instruction;
+    return core->totals[CCC_IR] < core->wrong_until;
 }
 
 /* Starts the misses of a block that is about to run, at the times when the wrong path did. */
