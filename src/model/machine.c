@@ -90,12 +90,6 @@ int64_t ccc_usable_size(const struct ccc_cache *cache)
                                             : cache->effective_size_at_least;
 }
 
-/* It takes the level's latency for each 64 B, and no less than 16 ns. */
-double ccc_slow_lap_ps(double size, double latency_ps)
-{
-    return size / 64 * (latency_ps > 16e3 ? latency_ps : 16e3);
-}
-
 int64_t ccc_capacity(const struct ccc_cache *cache)
 {
     return ccc_known(cache->geometry.size) ? cache->geometry.size : ccc_usable_size(cache);

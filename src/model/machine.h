@@ -239,9 +239,6 @@ bool ccc_geometry_conflicts(const struct ccc_geometry *a, const struct ccc_geome
 /* The effective size, or else its lower bound, or else CCC_UNKNOWN. */
 int64_t ccc_usable_size(const struct ccc_cache *cache);
 
-/* How long a working set must last to count as effective: one lap of a slow program over it. */
-double ccc_slow_lap_ps(double size, double latency_ps);
-
 /* The size, or else the usable size. */
 int64_t ccc_capacity(const struct ccc_cache *cache);
 

@@ -61,10 +61,10 @@ static uint32_t time_or(struct filling *filling, int64_t value, double cycles, c
 }
 
 /*
- * A slow program gets the part of a shared cache that a process was seen to keep. Where the search
+ * A program gets the part of a shared cache that a process was seen to keep. Where the search
  * stopped early, that is all of it, unless other guests compete: then it lies between the two.
  */
-static int64_t kept_size(const struct filling *filling, const struct ccc_cache *cache)
+static int64_t size_of(const struct filling *filling, const struct ccc_cache *cache)
 {
     int64_t usable = ccc_usable_size(cache), size = cache->geometry.size;
 
@@ -73,26 +73,6 @@ static int64_t kept_size(const struct filling *filling, const struct ccc_cache *
     if (ccc_known(cache->effective_size))
         return usable;
     return filling->is_guest ? llround(sqrt((double)usable * (double)size)) : size;
-}
-
-/* A quick one gets more, up to the next size that was tried and not kept. */
-static int64_t size_of(const struct filling *filling, const struct ccc_cache *cache)
-{
-    int64_t kept = kept_size(filling, cache), size = ccc_capacity(cache);
-
-    return ccc_known(kept) && kept < size / 2 ? 2 * kept : size;
-}
-
-/* Other programs fill the difference in the time that a slow one takes for its part. */
-static uint32_t neighbour_ps(const struct filling *filling, const struct ccc_cache *cache,
-                             const struct ccc_level_parameters *level)
-{
-    double kept = (double)kept_size(filling, cache);
-    double other_lines = ((double)size_of(filling, cache) - kept) / level->data.line;
-
-    return other_lines < 1 ? 0
-                           : (uint32_t)fmin(ccc_slow_lap_ps(kept, level->latency_ps) / other_lines,
-                                            CCC_LONGEST_PS);
 }
 
 static size_t rank_of(const struct ccc_cache *cache)
@@ -151,7 +131,6 @@ static bool add_level(struct filling *filling, const struct ccc_core *core,
                                      ccc_label("%s stream", name.text).text);
     if (!shape_of(filling, cache, is_first, &level->data, report))
         return false;
-    level->neighbour_ps = neighbour_ps(filling, cache, level);
     if (code && ccc_known(size_of(filling, code)))
         return shape_of(filling, code, false, &level->code, report);
     if (is_first && cache->type == CCC_DATA) {

@@ -5,10 +5,10 @@
 
 struct ccc_parameters machine = {
     .level_count = 3,
-    .levels = {{1, {64, 8, 64}, {64, 8, 64}, false, 4 * CYCLE, 0, 0},
-               {2, {1024, 8, 64}, {0}, false, 14 * CYCLE, 2 * CYCLE, 0},
-               {3, {8192, 16, 64}, {0}, true, 50 * CYCLE, 3 * CYCLE, 0},
-               {0, {0}, {0}, false, 300 * CYCLE, 6 * CYCLE, 0}},
+    .levels = {{1, {64, 8, 64}, {64, 8, 64}, false, 4 * CYCLE, 0},
+               {2, {1024, 8, 64}, {0}, false, 14 * CYCLE, 2 * CYCLE},
+               {3, {8192, 16, 64}, {0}, true, 50 * CYCLE, 3 * CYCLE},
+               {0, {0}, {0}, false, 300 * CYCLE, 6 * CYCLE}},
     .parallelism = 10,
     .page_size = 4096,
     .tlbs = {{4000, 1}, {65536, 1}},

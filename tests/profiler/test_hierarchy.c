@@ -69,22 +69,6 @@ Test(hierarchy, misses_overlap_as_far_as_the_window_and_the_parallelism_allow)
     cr_expect_float_eq(over(gather(31), CCC_PS, scrambled, 128 * MIB), 300.0 / 4, 16);
 }
 
-/* Others bring a line every 32 cycles: one for each of ours in a quick lap, and thirty in a slow
- * one. */
-Test(hierarchy, a_shared_level_keeps_less_for_a_slow_program)
-{
-    machine.levels[2].neighbour_ps = 32 * CYCLE;
-    start();
-    EXPECT_NEAR(over(gather(0), CCC_MISSES_OF(2), scrambled, MIB), 0);
-    begin(0);
-    load(R1, R2);
-    for (int i = 0; i < 50; i++)
-        compute(CCC_INTEGER_DIVIDE, R3, R3, 0);
-
-    struct ccc_block *slow = end(CCC_FALLS_THROUGH, 0);
-    EXPECT_NEAR(over(slow, CCC_MISSES_OF(2), scrambled, 2 * MIB), 1);
-}
-
 /* Cycles for each turn of a loop that branches at random on a miss, whose address is in R2. */
 static double branching_on_misses(bool address_depends_on_branch)
 {

@@ -34,9 +34,7 @@ Test(parameters, come_from_the_file_and_what_an_older_one_lacks_is_named)
     cr_assert(ccc_parameters_of(file.cores, true, &parameters, &report));
     cr_expect_eq(parameters.level_count, 3);
     cr_expect_eq(parameters.levels[1].data.sets, 2048);
-    cr_expect_eq(parameters.levels[2].data.sets, 16384); /* of twice its effective 8 MiB */
-    cr_expect_eq(parameters.levels[2].neighbour_ps, 16000);
-    cr_expect_eq(parameters.levels[1].neighbour_ps, 0);
+    cr_expect_eq(parameters.levels[2].data.sets, 8192); /* of its effective 8 MiB */
     cr_expect(!parameters.levels[1].shared && parameters.levels[2].shared);
     cr_expect_eq(parameters.levels[3].latency_ps, 100000);
     cr_expect_eq(parameters.parallelism, 16);
@@ -65,9 +63,7 @@ Test(parameters, a_lower_bound_on_l3_means_more_without_other_guests)
     l3->effective_size_at_least = l3->effective_size;
     l3->effective_size = CCC_UNKNOWN;
     cr_assert(ccc_parameters_of(file.cores, true, &parameters, &report));
-    cr_expect_eq(parameters.levels[2].data.sets, 32768);
-    cr_expect_eq(parameters.levels[2].neighbour_ps, 16000);
+    cr_expect_eq(parameters.levels[2].data.sets, 16384);
     cr_assert(ccc_parameters_of(file.cores, false, &parameters, &report));
     cr_expect_eq(parameters.levels[2].data.sets, 32768);
-    cr_expect_eq(parameters.levels[2].neighbour_ps, 0);
 }

@@ -15,6 +15,8 @@
 #define FINE_SAMPLES 15
 /* CPU time to find the end of a private level. */
 #define KNEE_BUDGET_MS 100.0
+/* A slow program takes a miss's time for each 64 B line, and no less than this. */
+#define SLOW_LINE_PS 16e3
 
 /* The next of 1, 1.5, 2, 3 and so on, or of 1, 1.25, 1.5, 1.75, 2, in whole blocks. */
 static size_t next_size(size_t size, bool fine)
@@ -98,7 +100,8 @@ static bool is_kept(struct ccc_prober *prober, size_t size, double latency_ps, d
 {
     double knee_ps = ccc_knee_latency(latency_ps, memory_ps);
     double half_ps = fmax((latency_ps + memory_ps) / 2, knee_ps);
-    double aged_ps = sample_until(prober, size, ccc_slow_lap_ps((double)size, latency_ps), half_ps);
+    double aged_ps =
+        sample_until(prober, size, (double)size / 64 * fmax(latency_ps, SLOW_LINE_PS), half_ps);
 
     return aged_ps <= knee_ps ||
            (aged_ps <= half_ps && sample_until(prober, size, 0, knee_ps) <= knee_ps);

@@ -8,21 +8,6 @@
 /* Write-backs mostly travel beside the fills, on wires of their own. */
 #define WRITE_BACK_OVERLAP 3
 
-/* Other programs put lines in random sets, so that ours last for a time, not for a number of
- * misses. */
-static inline void admit_neighbours(struct ccc_thread_core *core, uint32_t level)
-{
-    const struct ccc_lru_cache *cache = &core->caches.data[level];
-
-    for (uint64_t *next = &core->neighbours[level]; *next < core->dispatch;
-         *next += core->process->parameters.levels[level].neighbour_ps) {
-        uint64_t random = ccc_frame_of(*next);
-
-        ccc_push_into_set(cache->tags + (random * cache->sets >> 32) * cache->pitch, cache->pitch,
-                          cache->ways, 0);
-    }
-}
-
 /* The first level behind L1 that holds the address, which may be memory. Those before it now do. */
 static inline uint32_t find_source(struct ccc_thread_core *core, uint64_t address, bool is_code,
                                    uint64_t *events)
@@ -32,7 +17,6 @@ static inline uint32_t find_source(struct ccc_thread_core *core, uint64_t addres
     for (; level < core->process->parameters.level_count; level++) {
         const struct ccc_lru_cache *code = &core->caches.code[level];
 
-        admit_neighbours(core, level);
         if (ccc_cache_touch(is_code && code->tags ? code : &core->caches.data[level], address,
                             frame))
             break;
@@ -51,7 +35,6 @@ void ccc_kernel_wrote(struct ccc_thread_core *core, uint64_t address, uint64_t s
         const struct ccc_lru_cache *cache = &core->caches.data[level];
         uint64_t line = UINT64_C(1) << cache->line_shift;
 
-        admit_neighbours(core, level);
         for (uint64_t at = address & -line; at < address + size; at += line)
             ccc_cache_touch(cache, at, ccc_frame_of(at >> shift));
     }

@@ -32,7 +32,6 @@ struct ccc_level_parameters {
     uint32_t shared;       /* whether all threads use one copy */
     uint32_t latency_ps;
     uint32_t stream_ps;
-    uint32_t neighbour_ps; /* between the lines that other programs put in it; 0 if they put none */
 };
 
 /* It has no pointers and no padding, so it can be written to a file and hashed. */

@@ -60,7 +60,6 @@ struct ccc_thread_core *ccc_core_open(struct ccc_process *process)
     ccc_l1_open(&core->l1, parameters->levels[0].data);
     core->caches = process->shared;
     for (uint32_t level = 0; level < parameters->level_count; level++) {
-        core->neighbours[level] = parameters->levels[level].neighbour_ps ? 0 : UINT64_MAX;
         if (!parameters->levels[level].shared)
             open_level(&core->caches, parameters, level);
     }

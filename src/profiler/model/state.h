@@ -49,7 +49,6 @@ struct ccc_thread_core {
     uint64_t dividers[2]; /* when each is free */
     uint64_t bus, walker; /* when all misses, and all page walks, so far have had their turn */
     uint64_t far_arrival; /* of the last line from memory or the last cache */
-    uint64_t neighbours[CCC_MAX_LEVEL]; /* when each level gets the next line of other programs */
     uint32_t tlb_fills;
     uint64_t ready[CCC_SLOTS];
     uint64_t retired[CCC_WINDOW_RING];
