@@ -58,7 +58,7 @@ static struct ccc_label cache_cell(const struct ccc_cache *cache)
 /* A tab and a cell for each column of caches; without a core, their titles. */
 static struct cells cache_cells(const struct ccc_core *core)
 {
-    struct cells cells;
+    struct cells cells = {""};
     char *end = cells.text;
 
     for (int level = 1; level <= CCC_MAX_LEVEL; level++) {

@@ -87,14 +87,19 @@ static void search_geometry(struct survey *survey, struct ccc_cache *cache, doub
         survey->core->disturbed = true;
 }
 
+static void take_size(struct survey *survey, struct ccc_cache *cache)
+{
+    cache->geometry = survey->searches[cache->level - 1].measured;
+    if (!ccc_known(cache->geometry.size))
+        ccc_find_knee(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
+}
+
 static void add_private_level(struct survey *survey, double latency_ps)
 {
     struct ccc_cache *cache = add_level(survey, latency_ps);
 
     search_geometry(survey, cache, PRIVATE_BUDGET_MS);
-    cache->geometry = survey->searches[cache->level - 1].measured;
-    if (!ccc_known(cache->geometry.size))
-        ccc_find_knee(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
+    take_size(survey, cache);
 }
 
 /* Laps over a working set of this many bytes, or over a few lines if that is 0. */
@@ -216,6 +221,7 @@ static void confirm_l2(struct survey *survey, struct ccc_cache *l2)
     ccc_note(survey->report, CCC_DETAIL, "level %d: %s", l2->level, search->reason);
     search_geometry(survey, l2, PRIVATE_BUDGET_MS);
     ccc_confirm_search(survey->prober, survey->core, search);
+    take_size(survey, l2);
 }
 
 /* Leaves a buffer out, and numbers the other levels as their makers do. */

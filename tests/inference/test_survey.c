@@ -111,6 +111,7 @@ Test(noise, a_sibling_that_hides_a_way_of_l2_until_it_pauses_makes_nothing_wrong
     struct sim_trial trial = {.spec = sandy_bridge, .noise = &quick, .seed = 1, .deadline_ms = 300};
 
     cr_expect_neq(sim_run_trial(&trial), SIM_WRONG);
+    cr_expect(ccc_known(ccc_capacity(&trial.core.caches[1])));
 }
 
 Test(noise, heavy_noise_never_makes_a_wrong_geometry)

@@ -185,7 +185,7 @@ bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
         return true;
     ccc_end_search(search);
     search->measured = CCC_NO_GEOMETRY;
-    search->result_count = 0;
+    search->result_count = search->sightings = 0;
     search->reason = "one more way was free at times, as beside an SMT sibling";
     return false;
 }
