@@ -218,7 +218,7 @@ void ccc_reconcile(const struct ccc_testimony *testimony, struct ccc_core *core,
         if (cache->level > lying_level && !ccc_known(cache->evidence[CCC_TIMING].size) &&
             ccc_geometry_any_known(&cache->geometry) && !is_on_other_kind(core))
             disbelieve(cache, "the declaration is not believed, since an inner level's was false");
-        else if (is_outgrown(core, cache) && testimony->may_lie)
+        else if (is_outgrown(core, cache) && testimony->may_lie && !core->disturbed)
             disbelieve(cache,
                        "the declaration is not believed, since more than that stayed cached");
         else if (is_outgrown(core, cache) ||

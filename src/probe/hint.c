@@ -30,20 +30,26 @@ size_t ccc_hinted_size(const struct ccc_core *declared, int level)
     return ccc_known(size) && (uint64_t)size < UINT32_MAX / 2 ? (size_t)size : 0;
 }
 
-/* A sibling that never pauses can take some ways of every set. Only L1 has a test for that. */
-static bool may_be_a_share(const struct ccc_search *search, const struct ccc_geometry *hint)
+const char *ccc_suspect_share(const struct ccc_geometry *found, const struct ccc_geometry *hint)
 {
-    const struct ccc_geometry *found = &search->measured;
+    return found->ways < hint->ways && 2 * found->ways > hint->ways && found->line == hint->line &&
+                   found->size / found->ways == hint->size / hint->ways
+               ? "some of the declared ways were missing, as when a busy SMT sibling holds them"
+               : NULL;
+}
 
-    return search->level > 1 && !search->held_in_calm && found->ways < hint->ways &&
-           2 * found->ways > hint->ways && found->line == hint->line &&
-           found->size / found->ways == hint->size / hint->ways;
+bool ccc_hint_has_more_ways(const struct ccc_core *declared, const struct ccc_search *search)
+{
+    struct ccc_geometry hint = geometry_of(declared, search->level);
+
+    return ccc_suspect_share(&search->measured, &hint);
 }
 
 void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *search,
                   struct ccc_cache *cache)
 {
     struct ccc_geometry hint = geometry_of(declared, cache->level);
+    const char *share = ccc_suspect_share(&search->measured, &hint);
 
     cache->geometry = search->measured;
     /* Lines that are always fetched in pairs can look like lines of twice the size. */
@@ -53,10 +59,10 @@ void ccc_conclude(const struct ccc_core *declared, const struct ccc_search *sear
                                     "pairs can make them");
     } else if (!ccc_known(search->measured.size)) {
         ccc_set_text(cache->reason, search->reason);
-    } else if (may_be_a_share(search, &hint)) {
+    } else if (share && search->level > 1 && !search->held_in_calm) {
+        /* Only L1 has a test of its own for that. */
         cache->geometry = CCC_NO_GEOMETRY;
-        ccc_set_text(cache->reason, "some of the declared ways were missing, as when a busy SMT "
-                                    "sibling holds them");
+        ccc_set_text(cache->reason, share);
     }
     cache->doubted = *cache->reason && ccc_geometry_any_known(&hint) && !was_seen(search, &hint);
 }

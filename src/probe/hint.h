@@ -1,5 +1,5 @@
 /*
- * All that the data caches' probes make of a declaration. It can end a search that is getting
+ * All that the probes make of a declaration. It can end a search that is getting
  * nowhere, and it says where else to look. No result ever needs less evidence for it.
  */
 #ifndef CCC_PROBE_HINT_H
@@ -14,6 +14,12 @@ bool ccc_hint_ends_search(const struct ccc_core *declared, const struct ccc_sear
 
 /* The declared size of a level, or 0. */
 size_t ccc_hinted_size(const struct ccc_core *declared, int level);
+
+/* A reason to distrust a result that only lacks some of the declared ways, or NULL. */
+const char *ccc_suspect_share(const struct ccc_geometry *found, const struct ccc_geometry *hint);
+
+/* Whether there is that reason to distrust what the search has measured. */
+bool ccc_hint_has_more_ways(const struct ccc_core *declared, const struct ccc_search *search);
 
 /* Gives a cache the search's result or reason, and marks a declaration that it could not bear out.
  */

@@ -9,8 +9,9 @@
 #include "probe/speed/reason.h"
 #include "probe/speed/sweep.h"
 
-/* CPU time for the geometry of a private level, and for a try at a shared one. */
+/* CPU time for the geometry of a private level, for more attempts, and for a shared level. */
 #define PRIVATE_BUDGET_MS 3000.0
+#define RETRY_BUDGET_MS 200.0
 #define SHARED_BUDGET_MS 1000.0
 #define SAMPLES 9
 /* A level is a cache if it takes at most this share of the time of memory. */
@@ -87,19 +88,14 @@ static void search_geometry(struct survey *survey, struct ccc_cache *cache, doub
         survey->core->disturbed = true;
 }
 
-static void take_size(struct survey *survey, struct ccc_cache *cache)
-{
-    cache->geometry = survey->searches[cache->level - 1].measured;
-    if (!ccc_known(cache->geometry.size))
-        ccc_find_knee(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
-}
-
 static void add_private_level(struct survey *survey, double latency_ps)
 {
     struct ccc_cache *cache = add_level(survey, latency_ps);
 
     search_geometry(survey, cache, PRIVATE_BUDGET_MS);
-    take_size(survey, cache);
+    cache->geometry = survey->searches[cache->level - 1].measured;
+    if (!ccc_known(cache->geometry.size))
+        ccc_find_knee(survey->prober, cache, size_above(survey, cache), survey->memory.latency_ps);
 }
 
 /* Laps over a working set of this many bytes, or over a few lines if that is 0. */
@@ -216,12 +212,15 @@ static void confirm_l2(struct survey *survey, struct ccc_cache *l2)
 {
     struct ccc_search *search = &survey->searches[l2->level - 1];
 
-    if (ccc_confirm_search(survey->prober, survey->core, search))
-        return;
-    ccc_note(survey->report, CCC_DETAIL, "level %d: %s", l2->level, search->reason);
-    search_geometry(survey, l2, PRIVATE_BUDGET_MS);
-    ccc_confirm_search(survey->prober, survey->core, search);
-    take_size(survey, l2);
+    while (!ccc_confirm_search(survey->prober, survey->core, search,
+                               ccc_hint_has_more_ways(survey->declared, search))) {
+        ccc_note(survey->report, CCC_DETAIL, "level %d: %s", l2->level, search->reason);
+        search_geometry(survey, l2, RETRY_BUDGET_MS);
+        l2->geometry = search->measured;
+    }
+    /* What the attempts saw is what the process had, and a knee beside a sibling is less sure. */
+    if (!ccc_known(ccc_capacity(l2)))
+        l2->effective_size = search->seen.size;
 }
 
 /* Leaves a buffer out, and numbers the other levels as their makers do. */

@@ -135,6 +135,9 @@ Test(reconcile, a_last_level_smaller_than_what_was_kept_falls)
     const struct ccc_cache *l3 = expect(true, 3, NONE, NONE, NONE);
     cr_expect_eq(l3->effective_size_at_least, 12288 * K);
     cr_expect_str_not_empty(l3->reason);
+
+    sources[CCC_TIMING].disturbed = true;
+    cr_expect(expect(true, 3, 2048 * K, 16, 64)->doubted);
 }
 
 Test(reconcile, a_p_core_that_runs_on_an_e_core_keeps_its_l3_and_is_not_reused)

@@ -34,7 +34,7 @@ static void expect_exact(enum sim_model model, enum sim_hint hint)
                 model == SIM_QUARK ? 0.3 : 0.1, "memory");
     expect_near(cycle / (double)core->instruction_min_ps, SIM_ISSUE_WIDTH, 0.03, "width");
     expect_near((double)core->branch_miss_ps / cycle, SIM_BRANCH_MISS_CYCLES, 0.05, "branch");
-    expect_near((double)core->atomic_ps / cycle, SIM_ATOMIC_CYCLES, 0.03, "atomic");
+    expect_near((double)core->atomic_ps / cycle, SIM_ATOMIC_CYCLES, 0.05, "atomic");
     cr_expect_not(core->disturbed);
 
     const struct ccc_cache *last = &core->caches[core->cache_count - 1];

@@ -3,6 +3,7 @@
 
 #include "probe/geometry/attempt.h"
 #include "probe/geometry/geometry.h"
+#include "probe/speed/calm.h"
 #include "simulator/catalogue.h"
 #include "simulator/rig.h"
 
@@ -97,6 +98,64 @@ Test(guard, a_result_that_differs_asks_for_one_more)
     for (int i = 0; i < 3; i++)
         cr_expect_eq(ccc_continue_search(&prober, &search, &(struct ccc_report){0}), i < 2);
     cr_expect_eq(search.measured.ways, l2->ways);
+}
+
+/* A page that is read all the time hides a way of one colour. */
+Test(guard, attempts_in_a_row_use_different_colours)
+{
+    uint32_t before = UINT32_MAX;
+
+    l2->size = 128 * K;
+    spec.quirks = SIM_CONTIGUOUS;
+    search_level(2, 1);
+    for (int i = 0; i < 12; i++) {
+        size_t results = search.result_count;
+
+        ccc_continue_search(&prober, &search, &(struct ccc_report){0});
+        if (search.result_count == results)
+            continue;
+        uint32_t colour = search.last->gauge.evicted % (l2->size / l2->ways) / CCC_BLOCK;
+        cr_expect_neq(colour, before);
+        before = colour;
+    }
+    cr_expect_geq(search.result_count, 8);
+}
+
+Test(guard, fewer_ways_than_an_attempt_has_seen_are_no_result)
+{
+    cr_assert_not(search_level(2, 1));
+    /* The same cache with a way held back. */
+    *l2 = (struct sim_cache_spec){224 * K, 7, 64, 14, SIM_LRU, 0, false};
+    open_rig(2);
+    for (int i = 0; i < 3; i++)
+        ccc_continue_search(&prober, &search, &(struct ccc_report){0});
+    cr_expect_eq(search.result_count, 1);
+    cr_expect_eq(search.seen.ways, 8);
+}
+
+static void expect_more_repeats(struct ccc_core core, bool suspect)
+{
+    cr_assert(search_level(2, 2));
+    prober.calm_contention = ccc_contention_now(&prober);
+    core.operations[CCC_INTEGER_MULTIPLY].latency_ps = 1000;
+    cr_expect_not(ccc_confirm_search(&prober, &core, &search, suspect));
+    cr_expect_eq(search.held_in_calm, !core.disturbed);
+    ccc_allow(&prober, 200);
+    while (ccc_continue_search(&prober, &search, &(struct ccc_report){0}))
+        continue;
+    cr_expect_eq(search.result_count, 5);
+    cr_expect(ccc_confirm_search(&prober, &core, &search, suspect));
+    cr_expect_eq(search.measured.ways, l2->ways);
+}
+
+Test(guard, without_calm_a_result_must_repeat_more_often)
+{
+    expect_more_repeats((struct ccc_core){.disturbed = true}, false);
+}
+
+Test(guard, so_must_one_that_lacks_declared_ways)
+{
+    expect_more_repeats((struct ccc_core){0}, true);
 }
 
 Test(guard, congruent_padding_hides_no_way)
@@ -256,4 +315,80 @@ Test(guard, a_set_that_stops_evicting_counts_no_colours)
     for (size_t i = 4; i < 2 * attempt.ways; i++)
         attempt.congruent[i] = attempt.gauge.padding[1];
     cr_expect_str_eq(ccc_count_colours(&attempt), "the eviction set did not evict reliably");
+}
+
+/* Noise that the simulator lacks is put between it and the search. */
+static double (*true_chase)(struct ccc_rig *rig, const struct ccc_chase *chase);
+static int noisy_readings;
+
+static void interpose(double (*chase)(struct ccc_rig *rig, const struct ccc_chase *chase),
+                      int readings)
+{
+    true_chase = prober.rig->chase;
+    prober.rig->chase = chase;
+    noisy_readings = readings;
+}
+
+static double miss_half_as_often(struct ccc_rig *rig, const struct ccc_chase *chase)
+{
+    double ps = true_chase(rig, chase);
+
+    return noisy_readings-- > 0 ? (ps + l1->cycles * prober.cycle_ps) / 2 : ps;
+}
+
+Test(guard, a_ring_that_half_misses_shortens_no_line)
+{
+    gather(1);
+    attempt.gauge.lenient = true;
+    cr_assert_null(ccc_find_ways(&attempt));
+    interpose(miss_half_as_often, 8);
+    cr_assert_null(ccc_find_line(&attempt));
+    cr_expect_eq(attempt.line, l1->line);
+}
+
+/* As seen on Zen 5: rings of 10 and 11 beside a sibling that is busy, and then less so. */
+static double vary_the_sibling(struct ccc_rig *rig, const struct ccc_chase *chase)
+{
+    static const double shares[2][2] = {{0, 0.75}, {0.5, 1}};
+    size_t combs = chase->count / CCC_LAPS / ccc_tooth_count(attempt.gauge.teeth);
+    double share = combs > 11 ? 1 : shares[noisy_readings-- > 0][combs == 11];
+
+    true_chase(rig, chase);
+    return (attempt.gauge.hit + share * (attempt.gauge.miss - attempt.gauge.hit)) * prober.cycle_ps;
+}
+
+Test(guard, a_fit_and_an_overflow_at_different_times_make_no_edge)
+{
+    *l1 = (struct sim_cache_spec){48 * K, 12, 64, 4, SIM_LRU, 0, false};
+    gather(1);
+    attempt.gauge.lenient = true;
+    attempt.ways = 10;
+    interpose(vary_the_sibling, 40);
+    cr_expect_not_null(ccc_rule_out_sibling(&attempt));
+}
+
+/* Only the trials of a count read so many lines, and only its batches have so many targets. */
+static double evict_everything(struct ccc_rig *rig, const struct ccc_chase *chase)
+{
+    double ps = true_chase(rig, chase);
+
+    if (chase->evicting_count > 26 * CCC_BLOCK / l2->line && chase->segment_count > 8 &&
+        noisy_readings-- > 0) {
+        for (size_t i = 0; i < chase->segment_count; i++)
+            chase->segments[i] = attempt.gauge.miss * prober.cycle_ps * (double)chase->loads /
+                                 (double)chase->segment_count;
+    }
+    return ps;
+}
+
+Test(guard, a_burst_that_evicts_everything_hides_no_colours)
+{
+    gather(2);
+    cr_assert_null(ccc_find_ways(&attempt));
+    cr_assert_null(ccc_find_line(&attempt));
+    interpose(evict_everything, 40);
+
+    const char *failure = ccc_count_colours(&attempt);
+    cr_expect_lt(attempt.colours, 8);
+    cr_expect(failure && strstr(failure, "not evicted again"), "%s", failure ? failure : "a count");
 }

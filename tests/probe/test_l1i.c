@@ -156,6 +156,20 @@ Test(declaration, a_false_one_is_overturned)
     }
 }
 
+Test(declaration, a_way_that_a_sibling_may_hold_overturns_none)
+{
+    struct ccc_core declared;
+
+    ccc_core_init(&declared);
+    ccc_core_add_cache(&declared, 1, CCC_INSTRUCTION)->geometry =
+        (struct ccc_geometry){36 * K, 9, 64};
+    struct ccc_cache cache = measure(SIM_ZEN_5, &zen, &sim_ordinary_noise, &declared, 1);
+
+    cr_expect_not(ccc_geometry_any_known(&cache.geometry));
+    cr_expect(cache.doubted);
+    cr_expect_not_null(strstr(cache.reason, "sibling"));
+}
+
 Test(declaration, one_that_cannot_be_checked_gets_a_reason_and_no_evidence)
 {
     struct ccc_core declared;

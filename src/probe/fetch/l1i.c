@@ -9,6 +9,7 @@
 
 #include "arch/fetch.h"
 #include "probe/fetch/step.h"
+#include "probe/hint.h"
 #include "probe/speed/reason.h"
 
 /* CPU time, with waiting for calm. One colour takes 3 ms, and eight on a coarse timer 200. */
@@ -326,6 +327,8 @@ void ccc_time_l1i(struct ccc_prober *prober, const struct ccc_core *declared, st
     else if (search.all.count)
         failure =
             search_repeatedly(&search, hint ? hint->geometry : CCC_NO_GEOMETRY, &contradicted);
+    if (!failure && hint)
+        failure = ccc_suspect_share(&search.geometry, &hint->geometry);
 
     /* Without a result or a declaration, nothing shows that there is such a cache. */
     struct ccc_cache *cache =

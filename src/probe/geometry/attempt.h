@@ -20,8 +20,10 @@
 struct ccc_attempt {
     struct ccc_gauge gauge;
     struct ccc_geometry above; /* of the level before; unknown for L1 */
+    size_t ways_seen;          /* the most that an earlier attempt found */
     size_t most_laps;          /* that a policy may take to evict */
     double certainty;          /* of each block that is counted */
+    bool has_target;           /* `target` is given, and no other use may be made of it */
     uint32_t fresh;            /* the next block to draw or to sort */
 
     size_t pool;     /* so many random blocks evict most targets */
@@ -46,6 +48,9 @@ struct ccc_attempt {
     bool is_sliced;  /* the colours are no power of two */
     bool is_crowded; /* all is known but that the ways really fit */
 };
+
+/* The next block from `fresh` on that is not the target. */
+uint32_t ccc_take_block(struct ccc_attempt *attempt);
 
 const char *ccc_find_eviction_set(struct ccc_attempt *attempt);
 const char *ccc_gather_congruent(struct ccc_attempt *attempt);

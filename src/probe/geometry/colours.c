@@ -21,6 +21,9 @@
 #define MOST_EVICTED 320
 /* Under a hash into the offset, at most every other congruent block is so at the set's offset. */
 #define ALIGNED_IN_A_ROW 16
+/* So many counted blocks are tested again. Half the true colours would need 12 false ones. */
+#define AUDITED 32
+#define MOST_FALSE 4
 
 struct sorter {
     struct ccc_question question;
@@ -56,10 +59,10 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
     size_t count = attempt->pool * (ways < 16 ? ways : 16) / 16 / BATCH_PART + 1;
 
     count = sorter->count = count < CCC_MAX_TARGETS ? count : CCC_MAX_TARGETS - 1;
-    if (attempt->fresh + count * CCC_BLOCK > attempt->gauge.prober->rig->arena_size)
+    if (attempt->fresh + count * CCC_BLOCK >= attempt->gauge.prober->rig->arena_size)
         return "its sets need more memory than a run may use";
-    for (size_t i = 0; i < count; i++, attempt->fresh += CCC_BLOCK)
-        sorter->blocks[i] = attempt->fresh;
+    for (size_t i = 0; i < count; i++)
+        sorter->blocks[i] = ccc_take_block(attempt);
     sorter->blocks[count] = known;
     ccc_shuffle(&attempt->gauge.prober->random, sorter->blocks, count);
     sorter->batches++;
@@ -71,8 +74,11 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
         if (++sorter->escapes > ESCAPES_BY_CHANCE + sorter->batches / BATCHES_PER_ESCAPE)
             return "the eviction set did not evict reliably";
         /* A policy that resists thrashing is slower to evict several blocks than one. */
-        if (tries > 1 && sorter->question.trial.laps < attempt->most_laps)
+        if (tries > 1 && sorter->question.trial.laps < attempt->most_laps) {
             sorter->question.trial.laps *= CCC_EXPOSURE;
+            /* Or a sibling would have time to evict every block in the trial alone. */
+            sorter->question.control.laps *= CCC_EXPOSURE;
+        }
     }
     for (size_t i = 0; i < count; i++)
         sorter->since_evicted =
@@ -169,6 +175,23 @@ static bool are_aligned(struct ccc_gauge *gauge, const struct sorter *sorter,
     return true;
 }
 
+/* Whether a sample of the counted blocks is evicted again. A burst of noise evicts any block. */
+static bool pass_audit(struct ccc_attempt *attempt, struct ccc_question question, uint32_t *blocks)
+{
+    size_t count = attempt->evicted < AUDITED ? attempt->evicted : AUDITED, false_ones = 0;
+    size_t batch = attempt->ways / 2 + 1;
+    enum ccc_verdict verdicts[AUDITED];
+
+    question.certainty = CCC_FIRM;
+    ccc_shuffle(&attempt->gauge.prober->random, blocks, attempt->evicted);
+    for (size_t i = 0; i < count; i += batch)
+        ccc_test_each(&attempt->gauge, &question, blocks + i, i + batch < count ? batch : count - i,
+                      verdicts + i);
+    for (size_t i = 0; i < count; i++)
+        false_ones += verdicts[i] != CCC_OVERFLOWS;
+    return false_ones * AUDITED <= MOST_FALSE * count;
+}
+
 const char *ccc_count_colours(struct ccc_attempt *attempt)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
@@ -179,6 +202,7 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
                                 question_for(gauge, attempt->congruent, count, attempt->others)};
     struct ccc_question of_combs = sorter.question;
     bool may_be_aligned = !first;
+    uint32_t evicted[MOST_EVICTED + CCC_MAX_TARGETS];
 
     /*
      * A hash can move a block's congruent comb to another offset. So whole blocks do the evicting,
@@ -196,14 +220,18 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
         if (failure || attempt->evicted > MOST_EVICTED)
             return failure ? failure : "the count of sets stayed between two values";
         attempt->counted += sorter.count;
-        for (size_t i = 0; i < sorter.count; i++)
-            attempt->evicted += sorter.verdicts[i] == CCC_OVERFLOWS;
+        for (size_t i = 0; i < sorter.count; i++) {
+            if (sorter.verdicts[i] == CCC_OVERFLOWS)
+                evicted[attempt->evicted++] = sorter.blocks[i];
+        }
         may_be_aligned = may_be_aligned && are_aligned(gauge, &sorter, &of_combs);
         if (may_be_aligned && attempt->evicted >= ALIGNED_IN_A_ROW) {
             sorter.question = of_combs;
             may_be_aligned = false;
         }
     }
+    if (!first && !pass_audit(attempt, sorter.question, evicted))
+        return "blocks that were counted as congruent were not evicted again";
     attempt->is_sliced = weigh(attempt) < 0;
     if (attempt->is_sliced)
         return "the number of sets is no power of two, as in a sliced cache";

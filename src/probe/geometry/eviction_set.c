@@ -13,16 +13,24 @@
 /* So many verdicts in a row are unsure if the policy is slow to evict. */
 #define UNSURE_IF_SLOW 3
 
+uint32_t ccc_take_block(struct ccc_attempt *attempt)
+{
+    if (attempt->has_target && attempt->fresh == attempt->target)
+        attempt->fresh += CCC_BLOCK;
+    attempt->fresh += CCC_BLOCK;
+    return attempt->fresh - CCC_BLOCK;
+}
+
 /* Skipping blocks at random makes attempts independent. False at the end of the arena. */
 static bool draw(struct ccc_attempt *attempt, uint32_t *blocks, size_t count)
 {
     struct ccc_prober *prober = attempt->gauge.prober;
 
-    if (attempt->fresh + 2 * count * CCC_BLOCK > prober->rig->arena_size)
+    if (attempt->fresh + 2 * count * CCC_BLOCK >= prober->rig->arena_size)
         return false;
     for (size_t i = 0; i < count; i++) {
-        attempt->fresh += (1 + ccc_random(&prober->random, 2)) * CCC_BLOCK;
-        blocks[i] = attempt->fresh - CCC_BLOCK;
+        attempt->fresh += ccc_random(&prober->random, 2) * CCC_BLOCK;
+        blocks[i] = ccc_take_block(attempt);
     }
     return true;
 }
@@ -151,6 +159,8 @@ const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
     if (!draw(attempt, attempt->gauge.padding, attempt->gauge.padding_count) ||
         !draw(attempt, targets, TARGETS))
         return "there was too little memory";
+    if (attempt->has_target)
+        targets[0] = attempt->target;
 
     uint32_t pool_start = attempt->fresh;
     const char *failure = find_pool(attempt, targets);

@@ -8,6 +8,8 @@
 #define FAST 0.3
 #define SLOW 0.5
 #define SLOW_AT_EDGE 0.8
+/* On the lenient scale, this is a ring of which a quarter of the loads miss. */
+#define FAST_IF_HALVED (-0.5)
 /* An overflow reads fast at most this often: by a prefetch, or by luck under random replacement. */
 #define FALSE_FAST 0.02
 /* A fit reads slow at most this often, while its control reads fast. */
@@ -29,7 +31,7 @@ struct ccc_question ccc_question_of(const struct ccc_gauge *gauge, const uint32_
                                     size_t count, size_t control_count, double certainty)
 {
     return (struct ccc_question){ccc_trial_of(gauge, set, count),
-                                 ccc_trial_of(gauge, set, control_count), certainty, false};
+                                 ccc_trial_of(gauge, set, control_count), certainty, false, false};
 }
 
 double ccc_typical_cycles(const struct ccc_gauge *gauge, const struct ccc_trial *trial,
@@ -81,13 +83,14 @@ static bool look(const struct ccc_gauge *gauge, const struct ccc_question *quest
     double cycles[CCC_MAX_TARGETS];
     uint32_t slow[CCC_MAX_TARGETS];
     size_t places[CCC_MAX_TARGETS], slow_count = 0;
+    double fast = question->halved && question->trial.lenient ? FAST_IF_HALVED : FAST;
     bool said = false;
 
     ccc_read(gauge, &question->trial, ballot->targets, ballot->count, cycles);
     for (size_t i = 0; i < ballot->count; i++) {
         double misses = ccc_misses(gauge, &question->trial, cycles[i]);
 
-        if (misses < FAST) {
+        if (misses < fast) {
             ballot->log_odds[i] += log(FALSE_FAST / (1 - FALSE_SLOW));
             said = true;
         } else if (question->control.set && misses > (question->at_edge ? SLOW_AT_EDGE : SLOW)) {

@@ -20,6 +20,7 @@ struct ccc_question {
     struct ccc_trial control; /* known to fit; a slow trial counts only while this is fast */
     double certainty;
     bool at_edge; /* the trial may just fill its sets, where any stray line evicts some of it */
+    bool halved;  /* if the trial fits, it half fills its sets, so it hits even beside a sibling */
 };
 
 /* The first `count` combs of a set, against a control of the first `control_count`. */

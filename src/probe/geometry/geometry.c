@@ -11,6 +11,8 @@
 #define L1_TEETH 0x300U
 /* Equal results that are needed, beyond one for each result that differs. */
 #define REPEATS 2
+/* Beside a sibling, nearly every other attempt at L2 can miss a way. */
+#define WARY_REPEATS 5
 #define MOST_FAILURES 32
 /* CPU time to wait for calm again. */
 #define CALM_BUDGET_MS 50.0
@@ -26,6 +28,7 @@ struct ccc_search ccc_start_search(int level, const struct ccc_geometry *above, 
         .level = level,
         .above = *above,
         .hit_cycles = hit_cycles,
+        .repeats = REPEATS,
         .measured = CCC_NO_GEOMETRY,
         .seen = CCC_NO_GEOMETRY,
         .reason = "there was no time or memory to search",
@@ -59,6 +62,7 @@ static void prepare(struct ccc_prober *prober, const struct ccc_search *search,
     bool first = !ccc_known(search->above.size);
 
     attempt->above = search->above;
+    attempt->ways_seen = search->most_ways;
     /* Crowded sets give false verdicts, which a count that was no power of two may be due to. */
     attempt->certainty = search->sliced ? CCC_FIRM : CCC_LIKELY;
     attempt->most_laps = settings[turn].most_laps;
@@ -67,12 +71,21 @@ static void prepare(struct ccc_prober *prober, const struct ccc_search *search,
         .teeth = first ? L1_TEETH : CCC_SPARSE_TEETH,
         .shift = ccc_random_shift(prober),
         .laps = settings[turn].laps,
-        .lenient = settings[turn].lenient,
+        .lenient = first && settings[turn].lenient,
         .padding_count = first ? 0 : padding_for(&search->above, settings[turn].padding),
         .hit = search->hit_cycles,
         .least_hit = first ? 0 : search->hit_cycles,
         .miss = 2 * search->hit_cycles,
     };
+}
+
+/* A page that something reads all the time hides a way of its own colour from every attempt. */
+static void choose_other_colour(struct ccc_prober *prober, const struct ccc_attempt *last,
+                                struct ccc_attempt *attempt)
+{
+    attempt->has_target = last && !ccc_is_first_level(&last->gauge);
+    if (attempt->has_target)
+        attempt->target = last->others[ccc_random(&prober->random, last->gauge.padding_count)];
 }
 
 static struct ccc_geometry geometry_of(const struct ccc_attempt *attempt)
@@ -99,6 +112,7 @@ static void see(struct ccc_search *search, const struct ccc_attempt *attempt)
 
     search->sightings = ccc_geometry_equal(&found, &search->seen) ? search->sightings + 1 : 1;
     search->seen = found;
+    search->most_ways = attempt->ways > search->most_ways ? attempt->ways : search->most_ways;
 }
 
 static void add_result(struct ccc_search *search, const struct ccc_attempt *attempt)
@@ -109,7 +123,7 @@ static void add_result(struct ccc_search *search, const struct ccc_attempt *atte
     search->results[search->result_count++] = search->seen;
     for (size_t i = 0; i < search->result_count; i++)
         lead += ccc_geometry_equal(&search->results[i], &search->seen) ? 1 : -1;
-    if (lead >= REPEATS)
+    if (lead >= search->repeats)
         search->measured = search->seen;
     search->furthest_step = CCC_COUNT(steps);
     search->reason = "no result repeated in independent attempts";
@@ -142,6 +156,7 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
         return false;
     search->attempts++;
     prepare(prober, search, attempt);
+    choose_other_colour(prober, search->last, attempt);
     while (step < CCC_COUNT(steps) && !(failure = steps[step](attempt)))
         step++;
     if (failure && ccc_out_of_time(prober))
@@ -154,10 +169,12 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
     }
     if (search->attempts <= MOST_FAILURES || !failure)
         note(search, attempt, failure, report);
-    if (ccc_known(search->measured.size))
-        search->proof = attempt;
-    else
+    if (failure) {
         free(attempt);
+    } else {
+        free(search->last);
+        search->last = attempt;
+    }
     return !ccc_known(search->measured.size) && search->failures < MOST_FAILURES &&
            search->sliced <= REPEATS + search->result_count &&
            search->result_count < CCC_MAX_RESULTS && !ccc_out_of_time(prober);
@@ -168,30 +185,35 @@ static double sample_ways(struct ccc_prober *prober, const void *search)
 {
     ccc_clock(prober);
 
-    enum ccc_verdict verdict = ccc_test_ways(((const struct ccc_search *)search)->proof);
+    enum ccc_verdict verdict = ccc_test_ways(((const struct ccc_search *)search)->last);
     return verdict == CCC_UNSURE ? NAN : verdict == CCC_OVERFLOWS ? 1 : -1;
 }
 
 bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
-                        struct ccc_search *search)
+                        struct ccc_search *search, bool suspect)
 {
-    if (!search->proof)
+    if (!ccc_known(search->measured.size))
         return true;
     ccc_allow(prober, CALM_BUDGET_MS);
 
     double overflow = ccc_calm_sample(prober, core, sample_ways, search);
     search->held_in_calm = overflow > 0 && !core->disturbed;
-    if (!(overflow < 0))
+    if (overflow < 0) {
+        search->most_ways = search->last->ways + 1;
+        search->result_count = search->sightings = 0;
+        search->reason = "one more way was free at times, as beside an SMT sibling";
+    } else if ((search->held_in_calm && !suspect) || search->repeats == WARY_REPEATS) {
         return true;
-    ccc_end_search(search);
+    } else {
+        search->repeats = WARY_REPEATS;
+        search->reason = "an SMT sibling may have hidden ways, so a result must repeat more often";
+    }
     search->measured = CCC_NO_GEOMETRY;
-    search->result_count = search->sightings = 0;
-    search->reason = "one more way was free at times, as beside an SMT sibling";
     return false;
 }
 
 void ccc_end_search(struct ccc_search *search)
 {
-    free(search->proof);
-    search->proof = NULL;
+    free(search->last);
+    search->last = NULL;
 }

@@ -24,10 +24,12 @@ struct ccc_search {
     unsigned failures; /* not counting those since a sibling was seen */
     unsigned sliced;   /* attempts that counted no power of two of sets */
     unsigned crowded;  /* attempts that failed only because an SMT sibling seemed to hold ways */
+    size_t most_ways;  /* that were seen */
+    int repeats;       /* of a result that are needed */
     size_t result_count;
     struct ccc_geometry results[CCC_MAX_RESULTS];
-    struct ccc_attempt *proof; /* the attempt that completed the measurement, or NULL */
-    bool held_in_calm;         /* its ways were tested again while no SMT sibling ran */
+    struct ccc_attempt *last; /* the attempt that gave the last result, or NULL */
+    bool held_in_calm;        /* its ways were tested again while no SMT sibling ran */
 };
 
 struct ccc_search ccc_start_search(int level, const struct ccc_geometry *above, double hit_cycles);
@@ -41,10 +43,11 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
 
 /*
  * Tests a measured level's ways again, in the calm that ccc_measure_costs() has found. Returns
- * false if there are more: then all results are withdrawn, and the search can continue.
+ * false if the search must continue: there are more ways, or the result needs more repeats, because
+ * there is no calm or it is `suspect`.
  */
 bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
-                        struct ccc_search *search);
+                        struct ccc_search *search, bool suspect);
 
 void ccc_end_search(struct ccc_search *search);
 

@@ -16,6 +16,7 @@ static enum ccc_verdict test_split(struct ccc_attempt *attempt, uint32_t bit)
     question.trial.laps = CCC_EXPOSURE * attempt->edge_laps;
     question.trial.teeth &= ~bit;
     question.trial.also_padded = bit;
+    question.halved = true;
     /* If fewer teeth end the overflow by themselves, they shared sets and hid some of the ways. */
     if ((gauge->teeth & bit) && ccc_test(gauge, &question, target) != CCC_OVERFLOWS)
         return CCC_UNSURE;

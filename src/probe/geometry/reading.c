@@ -10,7 +10,7 @@
 
 struct ccc_trial ccc_trial_of(const struct ccc_gauge *gauge, const uint32_t *set, size_t count)
 {
-    return (struct ccc_trial){set, count, gauge->laps, gauge->teeth, 0, 0};
+    return (struct ccc_trial){set, count, gauge->laps, gauge->teeth, 0, 0, gauge->lenient};
 }
 
 /* The set in a new order, in prober->blocks. */
@@ -118,5 +118,5 @@ double ccc_misses(const struct ccc_gauge *gauge, const struct ccc_trial *trial, 
 
     if (!ccc_is_first_level(gauge))
         return share;
-    return gauge->lenient ? 2 * share - 1 : share * (double)(trial->count + 1);
+    return trial->lenient ? 2 * share - 1 : share * (double)(trial->count + 1);
 }

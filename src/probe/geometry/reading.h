@@ -19,6 +19,7 @@ struct ccc_trial {
     uint32_t teeth;       /* of the set and the padding */
     uint32_t also_padded; /* if not 0, the padding is repeated with this XORed into it */
     size_t idle_loads;    /* in each lap, of one line, only to pass time */
+    bool lenient;         /* a ring of which half the loads miss still counts as a fit */
 };
 
 /* How one cache level is timed. */
@@ -27,7 +28,7 @@ struct ccc_gauge {
     uint32_t teeth; /* of every comb */
     uint32_t shift; /* XORed into every offset, to move a whole trial to other sets */
     size_t laps;    /* over an eviction set that is amply large */
-    bool lenient;   /* a ring of which half the loads miss still counts as a fit */
+    bool lenient;   /* the scale that trials start with */
 
     /* Blocks that push a trial's lines out of the level above. L1 has none. */
     size_t padding_count;
@@ -47,7 +48,7 @@ static inline bool ccc_is_first_level(const struct ccc_gauge *gauge)
     return gauge->padding_count == 0;
 }
 
-/* The first `count` combs of a set, with the gauge's laps and teeth. */
+/* The first `count` combs of a set, with the gauge's laps, teeth and scale. */
 struct ccc_trial ccc_trial_of(const struct ccc_gauge *gauge, const uint32_t *set, size_t count);
 
 /* Cycles for each timed load, one reading for each of up to CCC_MAX_TARGETS targets. */

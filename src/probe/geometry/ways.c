@@ -79,6 +79,9 @@ const char *ccc_find_ways(struct ccc_attempt *attempt)
         if (verdict != CCC_FITS)
             verdict = test_step(attempt, count, CCC_SURE);
         if (verdict == CCC_OVERFLOWS) {
+            /* Whatever else uses the cache can hide ways, but adds none. */
+            if (count < attempt->ways_seen)
+                return "another attempt saw more ways, as beside an SMT sibling";
             if (!are_all_needed(attempt, count))
                 return "a block that seemed congruent was not";
             if (!holds_with_other_padding(attempt, count))
