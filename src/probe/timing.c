@@ -110,8 +110,8 @@ static void announce(const struct ccc_timing_request *request, const char *name,
         request->progress.step(request->progress.context, name, done);
 }
 
-/* A step that the deadline cut short has timed nothing real, so it is undone. */
-static void take_step(struct run *run, const struct step *step, struct ccc_core *core)
+/* A step that the deadline cut short has timed nothing real, so it is undone: false. */
+static bool take_step(struct run *run, const struct step *step, struct ccc_core *core)
 {
     struct ccc_timer *timer = &run->hardware.timer;
     struct ccc_core before = *core;
@@ -123,12 +123,14 @@ static void take_step(struct run *run, const struct step *step, struct ccc_core 
         ccc_confirm_streams(&run->prober, core);
     if (ccc_timer_expired(timer)) {
         *core = before;
-        ccc_add_reason(core, step->name, "the deadline passed");
+        ccc_add_reason(core, step->name, "the deadline passed, so later probes did not run either");
         core->disturbed = true;
-    } else if (step->kind == THOROUGH &&
-               ccc_timer_own_ms(timer) - own_ms < LEAST_CPU_SHARE * (ccc_wall_ms() - wall_ms)) {
-        ccc_add_disturbance(core, step->name);
+        return false;
     }
+    if (step->kind == THOROUGH &&
+        ccc_timer_own_ms(timer) - own_ms < LEAST_CPU_SHARE * (ccc_wall_ms() - wall_ms))
+        ccc_add_disturbance(core, step->name);
+    return true;
 }
 
 /* A translating emulator drops sums that nothing uses, and so seems wider than any core. */
@@ -154,11 +156,10 @@ static bool take_steps(struct run *run, struct ccc_core *core, struct ccc_report
     bool surveyed = ccc_survey(&run->prober, request->declared, core, report);
     if (ccc_timer_expired(&run->hardware.timer))
         return ccc_fail(report, "the process got too little CPU time before the deadline");
-    for (size_t i = 0; surveyed && i < CCC_COUNT(steps) && !ccc_timer_expired(&run->hardware.timer);
-         i++) {
+    for (size_t i = 0; surveyed && i < CCC_COUNT(steps); i++) {
         if ((request->thorough || steps[i].kind == ALWAYS) &&
-            (run->pinned || steps[i].kind != ACROSS_CPUS))
-            take_step(run, &steps[i], core);
+            (run->pinned || steps[i].kind != ACROSS_CPUS) && !take_step(run, &steps[i], core))
+            break;
     }
     return surveyed;
 }

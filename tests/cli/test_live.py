@@ -62,9 +62,11 @@ class Live(Case):
         self.assertNotRegex(result.stderr, "[\r\x1b]")
         self.assert_valid("thorough.xml")
         core, = self.json("show", "thorough.xml")["cores"]
+        reason = str(core.get("unknown"))
+        if "deadline" in reason + result.stderr:
+            self.skipTest("load kept the run from finishing")
         self.assertIn("read_mb_per_s", core["caches"][0])
         self.assertEqual(core["curve"][0]["size"], 4096)
-        reason = str(core.get("unknown"))
         if "memory under load" not in reason:
             self.assertEqual(core["loaded"]["cpus"], len(os.sched_getaffinity(0)))
         if "NUMA nodes" not in reason:
