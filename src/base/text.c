@@ -21,7 +21,7 @@ static int decode(const char *text, int *length)
     return -1;
 }
 
-void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text)
+void ccc_copy_text(char *target, size_t size, const char *text)
 {
     size_t used = 0;
     bool gap = false;
@@ -33,7 +33,7 @@ void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text)
             gap = used > 0;
             continue;
         }
-        if (used + gap + (size_t)length >= CCC_TEXT_SIZE)
+        if (used + gap + (size_t)length >= size)
             break;
         if (gap)
             target[used++] = ' ';

@@ -13,7 +13,12 @@
  * Copies text as one trimmed line of valid UTF-8 that XML can hold. Control characters count as
  * spaces, runs of spaces become one, and a byte that is no character becomes '?'.
  */
-void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text);
+void ccc_copy_text(char *target, size_t size, const char *text);
+
+static inline void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text)
+{
+    ccc_copy_text(target, CCC_TEXT_SIZE, text);
+}
 
 /* What follows the prefix, or NULL if the text starts otherwise. */
 static inline const char *ccc_after(const char *text, const char *prefix)

@@ -166,9 +166,9 @@ bool ccc_read_plain(const struct ccc_element *element, const struct ccc_field *f
     return ccc_take_fields(element, fields, object) && ccc_check_leftovers(element, NULL);
 }
 
-void ccc_take_text(const struct ccc_element *element, const char *name, char *target)
+void ccc_take_text(const struct ccc_element *element, const char *name, char *target, size_t size)
 {
     const char *text = ccc_take(element, name);
 
-    ccc_set_text(target, text ? text : "");
+    ccc_copy_text(target, size, text ? text : "");
 }

@@ -29,8 +29,8 @@ void ccc_remark(const struct ccc_element *element, const char *text);
 /* The attribute's value, or NULL. Marks it as understood. */
 const char *ccc_take(const struct ccc_element *element, const char *name);
 
-/* Empties `target`, of CCC_TEXT_SIZE, if the attribute is absent. */
-void ccc_take_text(const struct ccc_element *element, const char *name, char *target);
+/* Empties `target` if the attribute is absent. */
+void ccc_take_text(const struct ccc_element *element, const char *name, char *target, size_t size);
 
 /* Sets each field of the object that the element has an attribute for. */
 bool ccc_take_fields(const struct ccc_element *element, const struct ccc_field *fields,

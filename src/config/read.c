@@ -88,7 +88,7 @@ static bool read_core_child(const struct ccc_element *child, struct ccc_machine 
         return read_item(child, ccc_node_fields, core->nodes, sizeof *core->nodes,
                          &core->node_count, CCC_MAX_NODES);
     if (ccc_is(child, "unknown"))
-        ccc_take_text(child, "reason", core->reason);
+        ccc_take_text(child, "reason", core->reason, sizeof core->reason);
     if (ccc_is(child, "tlb"))
         return read_item(child, ccc_tlb_fields, core->tlbs, sizeof *core->tlbs, &core->tlb_count,
                          CCC_MAX_TLBS);
@@ -124,8 +124,9 @@ static bool read_core(const struct ccc_element *element, struct ccc_machine *mac
 static bool read_host(const struct ccc_element *element, struct ccc_host *host)
 {
     for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++)
-        ccc_take_text(element, ccc_host_texts[i].name, (char *)host + ccc_host_texts[i].offset);
-    ccc_take_text(element, "fingerprint", host->fingerprint);
+        ccc_take_text(element, ccc_host_texts[i].name, (char *)host + ccc_host_texts[i].offset,
+                      CCC_TEXT_SIZE);
+    ccc_take_text(element, "fingerprint", host->fingerprint, sizeof host->fingerprint);
     return ccc_read_plain(element, ccc_host_fields, host);
 }
 
@@ -135,7 +136,7 @@ static bool read_run(const struct ccc_element *element, struct ccc_machine *mach
 
     if (sources) /* a source that a later release adds is skipped */
         ccc_parse_sources(sources, &machine->sources);
-    ccc_take_text(element, "checksum", machine->checksum);
+    ccc_take_text(element, "checksum", machine->checksum, sizeof machine->checksum);
     return ccc_take_flag(element, "thorough", &machine->thorough) &&
            ccc_check_leftovers(element, NULL);
 }

@@ -97,7 +97,7 @@ bool ccc_read_cache(const struct ccc_element *element, struct ccc_machine *machi
         if (ccc_is(&child, "evidence") && !read_evidence(&child, cache))
             return false;
         if (ccc_is(&child, "unknown"))
-            ccc_take_text(&child, "reason", cache->reason);
+            ccc_take_text(&child, "reason", cache->reason, sizeof cache->reason);
         if (ccc_is(&child, "size") || ccc_is(&child, "ways") || ccc_is(&child, "line") ||
             ccc_is(&child, "cache"))
             return ccc_refuse(&child,

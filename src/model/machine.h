@@ -24,6 +24,7 @@
 #define CCC_MAX_NODES 64
 #define CCC_MAX_TLBS 4
 #define CCC_MAX_TRANSFERS 8
+#define CCC_REASONS_SIZE 2048 /* room for a reason from every probe */
 
 /* In order of rank among the declared sources. */
 enum ccc_source {
@@ -159,8 +160,8 @@ struct ccc_core {
     int64_t memory_parallelism; /* misses to memory that overlap */
     size_t tlb_count;
     struct ccc_tlb tlbs[CCC_MAX_TLBS];
-    bool disturbed;             /* load spoilt the timings, so they should be taken again */
-    char reason[CCC_TEXT_SIZE]; /* why timing left something of the core or memory unknown */
+    bool disturbed;                /* load spoilt the timings, so they should be taken again */
+    char reason[CCC_REASONS_SIZE]; /* why timing left something of the core or memory unknown */
 
     /* Thorough runs only. */
     size_t curve_count;

@@ -26,6 +26,11 @@ class Reading(Case):
             self.assertEqual(self.xml(path.read_text()), path.read_text())
             self.assertEqual(self.xml(self.call("show", "--format", "json", path).stdout, "any-name"), path.read_text())
 
+    def test_a_reason_from_every_probe_is_kept(self):
+        reasons = "; ".join(f"probe {i}: the core was not calm, however long we waited for it" for i in range(20))
+        file = typed(f'<cache level="1" type="data" size="32K"/><unknown reason="{reasons}"/>')
+        self.assertIn(reasons, self.xml(file))
+
     def test_variants_read_like_the_clean_file(self):
         body = CLEAN.split("\n", 1)[1]
         as_json = self.call("show", "--format", "json", TIMED).stdout

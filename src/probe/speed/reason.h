@@ -4,7 +4,7 @@
 
 #include "model/machine.h"
 
-/* Appends "what: why" to the core's reasons, as far as there is room. */
+/* Appends "what: why" to the core's reasons. */
 void ccc_add_reason(struct ccc_core *core, const char *what, const char *why);
 
 /* The same for a probe that found no calm moment, which also marks the core as disturbed. */
