@@ -61,13 +61,14 @@ enum ccc_motion {
     CCC_WRITE,
 };
 
-/* Independent accesses, upwards through the start of the arena. */
+/* Independent accesses, upwards through a part of the arena. */
 struct ccc_stream {
     enum ccc_motion motion;
     size_t bytes; /* whole blocks */
     size_t stride;
     bool flushed; /* one lap from memory, in place of laps after a warm one */
     size_t laps;
+    size_t start; /* whole blocks from the arena's */
 };
 
 struct ccc_rig {

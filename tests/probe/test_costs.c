@@ -103,6 +103,25 @@ Test(cores, every_value_is_right)
     }
 }
 
+/* Of 64 pages in 16 colours, nine share a colour in about a quarter of the seeds. */
+Test(cores, a_conflict_miss_hits_l2_however_the_pages_lie)
+{
+    struct sim_spec plain = sim_catalogue[SIM_ZEN_3];
+    struct sim_pipeline_spec spec = ordinary(SIM_ZEN_3);
+
+    plain.levels[1].hashed = 0;
+    plain.quirks = 0;
+    spec.data = &plain;
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        struct sim_pipeline pipeline;
+
+        sim_pipeline_open(&pipeline, &spec, seed);
+        EXPECT_CYCLES(&pipeline.core, pipeline.core.operations[CCC_CONFLICT_MISS].throughput_ps,
+                      plain.levels[1].cycles / SIM_OVERLAP, 0.1);
+        sim_pipeline_close(&pipeline);
+    }
+}
+
 Test(noise, beside_a_busy_sibling_a_run_is_right_or_disturbed)
 {
     const struct sim_noise noises[] = {

@@ -51,7 +51,7 @@ Test(rig, every_pattern_takes_a_positive_time)
         cr_expect_gt(rig->compute(rig, (enum ccc_kernel)kernel, 1000), 0);
     for (int motion = 0; motion <= CCC_WRITE; motion++)
         cr_expect_gt(rig->stream(rig, &(struct ccc_stream){(enum ccc_motion)motion, rig->arena_size,
-                                                           256, rig->can_flush, 1}),
+                                                           256, rig->can_flush, 1, 0}),
                      0);
     cr_expect_gt(rig->walk(rig, (uint32_t[]){2, 0, 1}, 3, true), 0);
     if (rig->code_size)

@@ -191,11 +191,11 @@ static double run_stream(struct ccc_rig *rig, const struct ccc_stream *stream)
     double laps = stream->flushed ? 1 : (double)stream->laps;
 
     for (size_t at = 0; stream->flushed && at < stream->bytes; at += step)
-        sim_core_flush(&sim->core, (uint32_t)at);
+        sim_core_flush(&sim->core, (uint32_t)(stream->start + at));
     if (!stream->flushed)
-        pass(sim, read_range(sim, 0, stream->bytes, step));
-    return pass(sim, laps * read_range(sim, 0, stream->bytes, step)) * (double)stream->stride /
-           (laps * (double)stream->bytes);
+        pass(sim, read_range(sim, stream->start, stream->bytes, step));
+    return pass(sim, laps * read_range(sim, stream->start, stream->bytes, step)) *
+           (double)stream->stride / (laps * (double)stream->bytes);
 }
 
 static double run_kernel(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)

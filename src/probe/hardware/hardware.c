@@ -159,13 +159,14 @@ static double run_chase(struct ccc_rig *rig, const struct ccc_chase *chase)
 
 static void move(const struct ccc_hardware *hardware, const struct ccc_stream *stream, size_t laps)
 {
+    char *start = hardware->arena.start + stream->start;
+
     if (stream->motion == CCC_TOUCH)
-        ccc_arch_stream(hardware->arena.start, stream->stride, stream->bytes / stream->stride,
-                        laps);
+        ccc_arch_stream(start, stream->stride, stream->bytes / stream->stride, laps);
     else if (stream->motion == CCC_READ)
-        hardware->kernels.read(hardware->arena.start, stream->bytes, laps);
+        hardware->kernels.read(start, stream->bytes, laps);
     else
-        hardware->kernels.write(hardware->arena.start, stream->bytes, laps);
+        hardware->kernels.write(start, stream->bytes, laps);
 }
 
 static void flush_stream(const struct ccc_hardware *hardware, const struct ccc_stream *stream)
@@ -174,7 +175,7 @@ static void flush_stream(const struct ccc_hardware *hardware, const struct ccc_s
     size_t count = 0;
 
     for (size_t at = 0; at < stream->bytes; at += stream->stride) {
-        offsets[count++] = (uint32_t)at;
+        offsets[count++] = (uint32_t)(stream->start + at);
         if (count == sizeof offsets / sizeof *offsets || at + stream->stride >= stream->bytes) {
             hardware->kernels.flush(hardware->arena.start, offsets, count);
             count = 0;
@@ -190,7 +191,7 @@ static double run_stream(struct ccc_rig *rig, const struct ccc_stream *stream)
 
     if (ccc_timer_expired(&hardware->timer))
         return EXPIRED_PS;
-    ccc_arena_back(&hardware->arena, stream->bytes);
+    ccc_arena_back(&hardware->arena, stream->start + stream->bytes);
     if (stream->flushed)
         flush_stream(hardware, stream);
     else

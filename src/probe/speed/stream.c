@@ -9,6 +9,10 @@
 #define MEMORY_STREAM ((size_t)512 << 10)
 /* In a shorter ring, a load would find its line already on the way from the lap before. */
 #define CONFLICTING_LINES 128
+/* Random pages overflow a set of an 8-way L2 in three draws of ten, but seldom in all of these. */
+#define DRAWS 4
+/* The draws evict each other, and any policy but LRU takes lines back slowly. */
+#define WARMING_TRIES 3
 /* Two calm samples of a stream differ by less than this. */
 #define SAME 0.08
 #define MOST_TRIES 16
@@ -91,7 +95,16 @@ double ccc_conflict_sample(struct ccc_prober *prober, const struct ccc_core *cor
         return 0;
     stream.bytes = lines * stream.stride;
     stream.laps = ccc_sample_size(prober, 2) / lines + 1;
-    return prober->rig->stream(prober->rig, &stream);
+
+    size_t end = DRAWS * stream.bytes < prober->rig->arena_size ? DRAWS * stream.bytes
+                                                                : prober->rig->arena_size;
+    double best = INFINITY;
+
+    for (; stream.start + stream.bytes <= end; stream.start += stream.bytes) {
+        for (int try = 0; try < WARMING_TRIES; try++)
+            best = fmin(best, prober->rig->stream(prober->rig, &stream));
+    }
+    return best;
 }
 
 /* Level 0 is memory. */

@@ -35,8 +35,10 @@ void ccc_measure_curve(struct ccc_prober *prober, struct ccc_core *core)
 static int64_t best_mbps(struct ccc_prober *prober, enum ccc_motion motion, size_t bytes)
 {
     /* No core moves more than 256 bytes a cycle, so this many laps fill a sample. */
-    struct ccc_stream stream = {motion, bytes, CCC_BLOCK, false,
-                                ccc_sample_size(prober, (double)bytes / 256)};
+    struct ccc_stream stream = {.motion = motion,
+                                .bytes = bytes,
+                                .stride = CCC_BLOCK,
+                                .laps = ccc_sample_size(prober, (double)bytes / 256)};
     double best = INFINITY;
 
     ccc_allow(prober, BANDWIDTH_BUDGET_MS);
