@@ -79,7 +79,7 @@ runs:
 
     - name: Upload
       if: always() && inputs.artifact != ''
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: |

@@ -2,10 +2,14 @@ project('cpucacheconfig', 'c',
   version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+  # c2x is C23, under the name that meson knows before 1.4.
+  default_options: ['c_std=c2x', 'warning_level=3', 'buildtype=debugoptimized'],
 )
 
 cc = meson.get_compiler('c')
+if not cc.version().version_compare(cc.get_id() == 'gcc' ? '>= 16' : '>= 22')
+  error('The build needs GCC 16 or Clang 22, not', cc.get_id(), cc.version() + '. Name one in CC.')
+endif
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DCCC_VERSION="@0@"'.format(meson.project_version()),

@@ -1,14 +1,15 @@
 # shellcheck shell=bash
-# cross_build ARCH COMPILER MULTIARCH builds everything in build-ARCH, for that Debian architecture,
-# with the cross file and the compiler of that name. It sets criterion_libraries.
+# cross_build ARCH TARGET MULTIARCH builds everything in build-ARCH, for that Debian architecture,
+# with the cross file of that target. It uses Clang, since Debian 12's cross GCC lacks C23.
+# It sets criterion_libraries.
 cross_build() {
-    local arch=$1 compiler=$2 multiarch=$3 criterion=$PWD/build-$1-criterion sudo=() package
+    local arch=$1 target=$2 multiarch=$3 criterion=$PWD/build-$1-criterion sudo=() package
     ((EUID == 0)) || sudo=(sudo)
 
     if ! dpkg --print-foreign-architectures | grep -qx "$arch"; then
         "${sudo[@]}" dpkg --add-architecture "$arch"
     fi
-    scripts/packages "gcc-$compiler" "libc6-dev-$arch-cross" \
+    scripts/packages clang-22 lld-22 "binutils-$target" "libgcc-12-dev-$arch-cross" "libc6-dev-$arch-cross" \
         {libhwloc-dev,libjansson-dev,libxml2-dev,libffi8,libgit2-1.5}:"$arch"
 
     # Valgrind and Criterion's nanomsg cannot be installed for two architectures, so they are unpacked.
@@ -29,6 +30,6 @@ c_link_args = ['-Wl,-rpath-link,$criterion_libraries']
 END
     fi
     [[ -e build-$arch/build.ninja ]] || meson setup "build-$arch" -Dwerror=true -Dtests=enabled \
-        --cross-file "cross/$compiler.txt" --cross-file "$criterion/cross.txt" >/dev/null
+        --cross-file "cross/$target.txt" --cross-file "$criterion/cross.txt" >/dev/null
     ninja -C "build-$arch"
 }

@@ -13,7 +13,6 @@
 
 #ifndef __ASSEMBLER__
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,7 +22,7 @@ bool ccc_arch_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4]);
 /* Arm's CTR_EL0 and MIDR_EL1 of this CPU; MIDR is 0 if the kernel hides it. False elsewhere. */
 bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr);
 
-/* The name of a vector extension that this CPU has and Valgrind cannot run, or NULL. */
+/* The name of a vector extension that this CPU has and Valgrind cannot run, or null. */
 const char *ccc_arch_vectors_beyond_valgrind(void);
 
 /* A counter of constant rate, read after all earlier instructions and before all later ones. */
@@ -31,7 +30,7 @@ uint64_t ccc_arch_ticks(void);
 
 /* Which variant of each kernel suits this CPU. Asking may trap, so callers ask once. */
 struct ccc_arch_kernels {
-    /* Evicts the lines at base + offsets[i] from every cache. NULL where user code cannot. */
+    /* Evicts the lines at base + offsets[i] from every cache. null where user code cannot. */
     void (*flush)(char *base, const uint32_t *offsets, size_t count);
     /* Read or write every byte, `laps` times, with the widest vectors. */
     void (*read)(char *start, size_t bytes, uint64_t laps);

@@ -2,7 +2,6 @@
 #ifndef CCC_ARCH_GUEST_H
 #define CCC_ARCH_GUEST_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Registers are offsets into VEX's guest state. */

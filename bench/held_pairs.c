@@ -275,7 +275,7 @@ static double route_bursts(bool after)
     uint64_t ports = 0;
 
     for (size_t start = 0; start < NOISE; start += 32) {
-        uint32_t nodes[32] = {0};
+        uint32_t nodes[32] = {};
 
         if (after)
             for (uint32_t level = 4; level-- > 0;)
@@ -623,7 +623,7 @@ static void set_up_partitions(bool after)
 static double buffered_partitions(bool after)
 {
     const uint32_t *rows = input;
-    uint32_t(*parts)[PARTITION] = output, (*waiting)[16] = extra, sizes[PARTITIONS] = {0};
+    uint32_t (*parts)[PARTITION] = output, (*waiting)[16] = extra, sizes[PARTITIONS] = {};
     uint32_t check = 0;
 
     for (size_t i = 0; i < 4 * MIB; i++) {
@@ -723,9 +723,9 @@ int main(int argc, char **argv)
         {"join-probe", join_probe, set_up_join},
         {"emit-lines", emit_lines, set_up_lines},
         {"route-bursts", route_bursts, set_up_routes},
-        {"query-batches", query_batches, NULL},
+        {"query-batches", query_batches, nullptr},
         {"intersect-postings", intersect_postings, set_up_postings},
-        {"masked-varints", masked_varints, NULL},
+        {"masked-varints", masked_varints, nullptr},
         {"box-blur", box_blur, set_up_frame},
         {"permute-tensor", permute_tensor, set_up_frame},
         {"split-histogram", split_histogram, set_up_page},

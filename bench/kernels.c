@@ -181,7 +181,7 @@ static double search(void)
     for (int i = 0; i < 600000; i++) {
         uint32_t key = ccc_random(&seed, 2 * count);
 
-        found += bsearch(&key, words, count, sizeof key, compare_words) != NULL;
+        found += bsearch(&key, words, count, sizeof key, compare_words) != nullptr;
     }
     free(words);
     return (double)found;
@@ -204,7 +204,7 @@ static double tree(void)
     struct node {
         struct node *child[2];
         uint64_t key;
-    } *nodes = allocate(count * sizeof *nodes), *root = NULL;
+    } *nodes = allocate(count * sizeof *nodes), *root = nullptr;
 
     for (size_t i = 0; i < count; i++) {
         struct node **link = &root;
@@ -422,7 +422,7 @@ static double churn(void)
         free(blocks[at]);
         blocks[at] = allocate(16 + ccc_random(&seed, 200));
     }
-    return blocks[0] != NULL;
+    return blocks[0] != nullptr;
 }
 
 static double radix(void)
@@ -431,7 +431,7 @@ static double radix(void)
     uint32_t *words = random_words(2 * count, UINT32_MAX), *from = words, *to = words + count;
 
     for (int shift = 0; shift < 32; shift += 8) {
-        size_t starts[257] = {0};
+        size_t starts[257] = {};
         uint32_t *old = from;
 
         for (size_t i = 0; i < count; i++)

@@ -72,7 +72,7 @@ int main(void)
         double (*run)(void);
     } parts[] = {{"far_chase", far_chase}, {"near_chase", near_chase}, {"stream", stream},
                  {"gather", gather},       {"arithmetic", arithmetic}, {"decisions", decisions}};
-    double seconds[sizeof parts / sizeof *parts] = {0}, sum = 0;
+    double seconds[sizeof parts / sizeof *parts] = {}, sum = 0;
 
     links = allocate(LINKS * sizeof *links);
     for (size_t i = 0; i < LINKS; i += 16) /* a generator of full period */

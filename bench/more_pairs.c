@@ -197,7 +197,7 @@ static double batch_walks(bool after)
         STEPS = 30000
     };
     size_t together = after ? GROUP : 1;
-    uint32_t state[GROUP] = {0}, total = 0;
+    uint32_t state[GROUP] = {}, total = 0;
 
     for (size_t start = 0; start < GROUP; start += together)
         for (size_t step = 0; step < STEPS; step++)
@@ -222,7 +222,7 @@ static double batch_searches(bool after)
     size_t together = after ? 16 : 1, total = 0;
 
     for (size_t start = 0; start < 56000; start += together) {
-        size_t at[16] = {0};
+        size_t at[16] = {};
 
         for (size_t half = 2 * MIB; half > 0; half /= 2)
             for (size_t k = 0; k < together; k++)
@@ -516,16 +516,16 @@ int main(int argc, char **argv)
         {"batch-searches", batch_searches, set_up_sorted},
         {"filter", filter, set_up_output},
         {"hexadecimal", hexadecimal, set_up_output},
-        {"ring-index", ring_index, NULL},
+        {"ring-index", ring_index, nullptr},
         {"normalise", normalise, set_up_reals},
         {"distance", distance, set_up_reals},
-        {"hash-lanes", hash_lanes, NULL},
+        {"hash-lanes", hash_lanes, nullptr},
         {"bit-set", bit_set, set_up_large},
         {"narrow-states", narrow_states, set_up_states},
         {"pool-headers", pool_headers, set_up_headers},
         {"pack-counters", pack_counters, set_up_large},
-        {"inline-accessor", inline_accessor, NULL},
-        {"bulk-callback", bulk_callback, NULL},
+        {"inline-accessor", inline_accessor, nullptr},
+        {"bulk-callback", bulk_callback, nullptr},
     };
 
     return run_pair(pairs, sizeof pairs / sizeof *pairs, set_up, argc, argv);

@@ -7,7 +7,6 @@
 #define BENCH_PAIR_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "workload.h"
@@ -15,7 +14,7 @@
 struct pair {
     const char *name;
     double (*run)(bool after);
-    void (*set_up)(bool after); /* may be NULL */
+    void (*set_up)(bool after); /* may be null */
 };
 
 NOINLINE static double timed(const struct pair *pair, bool after)

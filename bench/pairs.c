@@ -398,7 +398,7 @@ static double inlining(bool after)
 
 static double allocation(bool after)
 {
-    void *volatile kept[64] = {0};
+    void *volatile kept[64] = {};
 
     for (size_t i = 0; i < 6000000; i++) {
         if (!after)
@@ -406,7 +406,7 @@ static double allocation(bool after)
         kept[i % 64] = after ? (void *)(second + i % 64 * 8) : malloc(48);
         memset(kept[i % 64], (int)i, 48);
     }
-    return kept[0] != NULL;
+    return kept[0] != nullptr;
 }
 
 static double local_counter(bool after)
@@ -437,39 +437,39 @@ static double block_copy(bool after)
 }
 
 static const struct pair pairs[] = {
-    {"fields", fields, NULL},
-    {"loop-order", loop_order, NULL},
+    {"fields", fields, nullptr},
+    {"loop-order", loop_order, nullptr},
     {"list-order", walk, ordered_ring},
-    {"padding", padding, NULL},
-    {"transpose-tiles", transpose_tiles, NULL},
-    {"multiply-order", multiply_order, NULL},
-    {"l2-tiles", l2_tiles, NULL},
-    {"fusion", fusion, NULL},
-    {"prefetch", prefetch, NULL},
+    {"padding", padding, nullptr},
+    {"transpose-tiles", transpose_tiles, nullptr},
+    {"multiply-order", multiply_order, nullptr},
+    {"l2-tiles", l2_tiles, nullptr},
+    {"fusion", fusion, nullptr},
+    {"prefetch", prefetch, nullptr},
     {"batching", batching, large_ring},
-    {"branchless", branchless, NULL},
+    {"branchless", branchless, nullptr},
     {"sorted-input", sorted_input, sort_keys},
     {"search", search, counting_keys},
-    {"modulo", modulo, NULL},
-    {"digits", digits, NULL},
-    {"reciprocal", reciprocal, NULL},
-    {"squared-distance", squared_distance, NULL},
-    {"accumulators", accumulators, NULL},
-    {"hash-lanes", hash_lanes, NULL},
-    {"polynomial", polynomial, NULL},
-    {"smaller-items", smaller_items, NULL},
+    {"modulo", modulo, nullptr},
+    {"digits", digits, nullptr},
+    {"reciprocal", reciprocal, nullptr},
+    {"squared-distance", squared_distance, nullptr},
+    {"accumulators", accumulators, nullptr},
+    {"hash-lanes", hash_lanes, nullptr},
+    {"polynomial", polynomial, nullptr},
+    {"smaller-items", smaller_items, nullptr},
     {"working-set", walk, narrower_ring},
     {"first-tlb", walk, fewer_pages},
     {"second-tlb", walk, far_fewer_pages},
-    {"inlining", inlining, NULL},
-    {"allocation", allocation, NULL},
-    {"local-counter", local_counter, NULL},
-    {"block-copy", block_copy, NULL},
+    {"inlining", inlining, nullptr},
+    {"allocation", allocation, nullptr},
+    {"local-counter", local_counter, nullptr},
+    {"block-copy", block_copy, nullptr},
 };
 
 static double *filled_area(void)
 {
-    double *area = mmap(NULL, AREA, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    double *area = mmap(nullptr, AREA, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     if (area == MAP_FAILED)
         abort();

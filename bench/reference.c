@@ -99,13 +99,13 @@ static double measure(char *arena, size_t bytes, int in_cycles)
 
 int main(int argc, char **argv)
 {
-    char *arena = argc == 3 ? aligned_alloc(WINDOW, MEMORY) : NULL;
+    char *arena = argc == 3 ? aligned_alloc(WINDOW, MEMORY) : nullptr;
 
     if (!arena)
         return 2;
     madvise(arena, MEMORY, MADV_HUGEPAGE);
 
-    size_t l1 = strtoul(argv[1], NULL, 10), l2 = strtoul(argv[2], NULL, 10);
+    size_t l1 = strtoul(argv[1], nullptr, 10), l2 = strtoul(argv[2], nullptr, 10);
     printf("%f ", measure(arena, l1 / 2, 1));
     printf("%f ", measure(arena, 6 * l1 < l2 / 2 ? 6 * l1 : l2 / 2, 1));
     printf("%f\n", measure(arena, MEMORY, 0));

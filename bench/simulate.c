@@ -27,7 +27,7 @@ static enum sim_grade run(const struct sim_spec *spec, uint64_t seed, bool verbo
                               .hint = (enum sim_hint)(seed % SIM_HINTS),
                               .deadline_ms =
                                   strcmp(spec->name, "random") == 0 ? RANDOM_DEADLINE_MS : 0,
-                              .report.note = verbose ? print_note : NULL};
+                              .report.note = verbose ? print_note : nullptr};
     enum sim_grade grade = sim_run_trial(&trial);
 
     printf("%s, seed %llu: %s in %.0f ms", spec->name, (unsigned long long)seed, grades[grade],
@@ -43,7 +43,7 @@ static enum sim_grade run(const struct sim_spec *spec, uint64_t seed, bool verbo
 
 int main(int argc, char **argv)
 {
-    unsigned counts[SIM_WRONG + 1] = {0};
+    unsigned counts[SIM_WRONG + 1] = {};
     bool verbose = argc == 5 && strcmp(argv[4], "--verbose") == 0;
 
     if (argc != 4 && !verbose) {
@@ -52,7 +52,8 @@ int main(int argc, char **argv)
     }
 
     bool random = strcmp(argv[1], "random") == 0;
-    for (uint64_t seed = strtoull(argv[2], NULL, 10); seed <= strtoull(argv[3], NULL, 10); seed++) {
+    for (uint64_t seed = strtoull(argv[2], nullptr, 10); seed <= strtoull(argv[3], nullptr, 10);
+         seed++) {
         struct sim_spec spec = sim_random_spec(seed);
 
         if (random)

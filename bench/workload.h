@@ -10,7 +10,7 @@
 #include "probe/random.h"
 
 #define MIB ((size_t)1 << 20)
-#define NOINLINE __attribute__((noinline))
+#define NOINLINE [[gnu::noinline]]
 
 static uint64_t seed = 1;
 

@@ -36,7 +36,7 @@ bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr)
 
 const char *ccc_arch_vectors_beyond_valgrind(void)
 {
-    return getauxval(AT_HWCAP) & HWCAP_SVE ? "SVE" : NULL;
+    return getauxval(AT_HWCAP) & HWCAP_SVE ? "SVE" : nullptr;
 }
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)

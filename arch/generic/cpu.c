@@ -19,10 +19,10 @@ bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr)
 
 const char *ccc_arch_vectors_beyond_valgrind(void)
 {
-    return NULL;
+    return nullptr;
 }
 
 struct ccc_arch_kernels ccc_arch_choose_kernels(void)
 {
-    return (struct ccc_arch_kernels){NULL, ccc_generic_read, ccc_generic_write};
+    return (struct ccc_arch_kernels){nullptr, ccc_generic_read, ccc_generic_write};
 }

@@ -7,7 +7,7 @@
 
 #include "arch/generic/unroll.h"
 
-_Static_assert(CCC_ARCH_ROUND == 96, "the kernels are unrolled for 96 operations");
+static_assert(CCC_ARCH_ROUND == 96, "the kernels are unrolled for 96 operations");
 
 // NOLINTBEGIN(readability-non-const-parameter, readability-function-size): one type; unrolled
 
@@ -214,7 +214,7 @@ void ccc_arch_taken_branches(uint64_t rounds, uint64_t *scratch)
         OPAQUE(left);
 }
 
-__attribute__((noinline)) static void return_at_once(void)
+[[gnu::noinline]] static void return_at_once(void)
 {
     __asm__ volatile("");
 }

@@ -7,7 +7,7 @@
 /* CPUID.1:EDX */
 #define HAS_CLFLUSH (1U << 19)
 
-__attribute__((target("sse2"))) static void flush(char *base, const uint32_t *offsets, size_t count)
+[[gnu::target("sse2")]] static void flush(char *base, const uint32_t *offsets, size_t count)
 {
     _mm_mfence();
     for (size_t i = 0; i < count; i++)
@@ -21,5 +21,6 @@ struct ccc_arch_kernels ccc_arch_choose_kernels(void)
     bool can_flush =
         __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (edx & HAS_CLFLUSH) && (edx & bit_SSE2);
 
-    return (struct ccc_arch_kernels){can_flush ? flush : NULL, ccc_generic_read, ccc_generic_write};
+    return (struct ccc_arch_kernels){can_flush ? flush : nullptr, ccc_generic_read,
+                                     ccc_generic_write};
 }

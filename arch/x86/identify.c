@@ -9,7 +9,7 @@ bool ccc_arch_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
     uint32_t eax, ebx, ecx, edx;
 
     /* A 486 may lack the instruction. Asking would cost a guest another trap on x86-64. */
-    if (sizeof(void *) == 4 && !__get_cpuid_max(0, NULL)) {
+    if (sizeof(void *) == 4 && !__get_cpuid_max(0, nullptr)) {
         memset(registers, 0, 4 * sizeof *registers);
         return false;
     }
@@ -29,5 +29,5 @@ bool ccc_arch_arm_ids(uint64_t *ctr, uint64_t *midr)
 
 const char *ccc_arch_vectors_beyond_valgrind(void)
 {
-    return __builtin_cpu_supports("avx512f") ? "AVX-512" : NULL;
+    return __builtin_cpu_supports("avx512f") ? "AVX-512" : nullptr;
 }

@@ -29,7 +29,6 @@ endforeach
 
 profiler_tool = []
 has_profiler = valgrind_libraries.length() > 0 and valgrind_libraries[0].found()
-has_profiler = has_profiler and cc.has_function('__builtin_shufflevector')
 if has_profiler
   architecture = valgrind.get_variable('arch')
   profiler_tool = executable('profiler-' + platform,
@@ -54,5 +53,5 @@ if has_profiler
     install_data('profiler-licence.txt', install_dir: libexec_folder)
   endif
 elif get_option('profiler').enabled()
-  error('The profiler needs Valgrind for x86-64 or arm64, and GCC 12 or Clang')
+  error('The profiler needs Valgrind for x86-64 or arm64')
 endif

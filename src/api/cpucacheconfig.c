@@ -27,9 +27,9 @@ struct call {
 static bool make(const struct call *call, struct ccc_machine *machine, struct ccc_report *report)
 {
     if (call->verb == FIND)
-        return ccc_find(NULL, CCC_ANY_CPU, machine, report);
+        return ccc_find(nullptr, CCC_ANY_CPU, machine, report);
     if (call->verb == LOOK_UP)
-        return ccc_look_up(NULL, CCC_ANY_CPU, machine, report);
+        return ccc_look_up(nullptr, CCC_ANY_CPU, machine, report);
     if (call->verb == LOAD)
         return ccc_read_file(call->path, machine, report);
     return ccc_measure(&call->request, machine, report);
@@ -38,7 +38,7 @@ static bool make(const struct call *call, struct ccc_machine *machine, struct cc
 static void answer(void *context)
 {
     struct call *call = context;
-    struct ccc_report report = {0};
+    struct ccc_report report = {};
 
     if (call->verb == SAVE)
         call->done = ccc_save(call->path, call->saved, &report);
@@ -57,7 +57,7 @@ static void answer(void *context)
                                                      : CPUCACHECONFIG_INVALID_FILE;
     }
     free(call->made);
-    call->made = NULL;
+    call->made = nullptr;
 }
 
 static struct call perform(struct call call)

@@ -6,9 +6,8 @@
 #include "model/sharing.h"
 #include "model/slot.h"
 
-_Static_assert(CPUCACHECONFIG_CONFLICT_MISS + 1 == CCC_OPERATION_COUNT,
-               "the operations must match");
-_Static_assert(sizeof(struct cpucacheconfig_error) == 1024, "callers allocate it");
+static_assert(CPUCACHECONFIG_CONFLICT_MISS + 1 == CCC_OPERATION_COUNT, "the operations must match");
+static_assert(sizeof(struct cpucacheconfig_error) == 1024, "callers allocate it");
 
 static int64_t pick(const int64_t *values, size_t count, int index)
 {
@@ -20,7 +19,7 @@ static const struct ccc_core *core_of(const struct cpucacheconfig *config, int c
 {
     static const struct ccc_core none;
     const struct ccc_machine *machine = &config->machine;
-    const struct ccc_core *core = NULL;
+    const struct ccc_core *core = nullptr;
 
     if (cpu >= CPUCACHECONFIG_FASTEST)
         core = ccc_core_for(machine, cpu);
@@ -105,7 +104,7 @@ int64_t cpucacheconfig_cache(const struct cpucacheconfig *config, int cpu, int l
     const struct ccc_core *core = core_of(config, cpu);
     const struct ccc_cache *cache = cache_of(core, level, side);
     int sharers = property == CPUCACHECONFIG_SHARED_BY
-                      ? cpucacheconfig_sharing_cpus(config, cpu, level, side, NULL, 0)
+                      ? cpucacheconfig_sharing_cpus(config, cpu, level, side, nullptr, 0)
                       : 0;
 
     if (level == CPUCACHECONFIG_MEMORY)
@@ -228,7 +227,7 @@ const char *cpucacheconfig_host(const struct cpucacheconfig *config, const char 
         if (*text && strcmp(name, ccc_host_texts[i].name) == 0)
             return text;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *cpucacheconfig_cpu_name(const struct cpucacheconfig *config)

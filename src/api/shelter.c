@@ -18,7 +18,7 @@ static void *run(void *argument)
     const struct task *task = argument;
 
     task->work(task->context);
-    return NULL;
+    return nullptr;
 }
 
 void ccc_run_sheltered(void (*work)(void *context), void *context)
@@ -35,9 +35,9 @@ void ccc_run_sheltered(void (*work)(void *context), void *context)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
     pthread_once(&once, xmlInitParser);
     if (ccc_start_thread(&thread, STACK_SIZE, run, &task))
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
     else
         run(&task);
-    pthread_setcancelstate(cancellable, NULL);
+    pthread_setcancelstate(cancellable, nullptr);
     fesetenv(&environment);
 }

@@ -8,7 +8,7 @@ bool ccc_affinity_get(struct ccc_cpuset *allowed)
 {
     cpu_set_t mask[SETS];
 
-    *allowed = (struct ccc_cpuset){0};
+    *allowed = (struct ccc_cpuset){};
     if (sched_getaffinity(0, sizeof mask, mask) != 0)
         return false;
     for (size_t cpu = 0; cpu < CCC_MAX_CPUS; cpu++) {
@@ -20,7 +20,7 @@ bool ccc_affinity_get(struct ccc_cpuset *allowed)
 
 bool ccc_affinity_set(const struct ccc_cpuset *allowed)
 {
-    cpu_set_t mask[SETS] = {0};
+    cpu_set_t mask[SETS] = {};
 
     for (int cpu = ccc_cpuset_next(allowed, -1); cpu >= 0; cpu = ccc_cpuset_next(allowed, cpu))
         CPU_SET_S((size_t)cpu, sizeof mask, mask);
@@ -29,7 +29,7 @@ bool ccc_affinity_set(const struct ccc_cpuset *allowed)
 
 bool ccc_affinity_pin(int cpu)
 {
-    struct ccc_cpuset only = {0};
+    struct ccc_cpuset only = {};
 
     ccc_cpuset_add(&only, cpu);
     return ccc_affinity_set(&only);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /*
- * The array with room for one more item, or NULL for lack of memory, which leaves it as it was.
+ * The array with room for one more item, or null for lack of memory, which leaves it as it was.
  * Only this function may allocate it, since it counts as full at every power of two.
  */
 static inline void *ccc_grow(void *array, size_t count, size_t size)

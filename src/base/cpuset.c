@@ -85,7 +85,7 @@ static int take_cpu(const char **text)
 
 bool ccc_cpuset_parse(struct ccc_cpuset *set, const char *list)
 {
-    *set = (struct ccc_cpuset){0};
+    *set = (struct ccc_cpuset){};
     if (!*skip_spaces(list))
         return true;
     for (;; list++) {

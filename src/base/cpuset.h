@@ -2,7 +2,6 @@
 #ifndef CCC_BASE_CPUSET_H
 #define CCC_BASE_CPUSET_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The largest NR_CPUS that Linux can be built with. */

@@ -20,7 +20,7 @@ int ccc_open_input(const char *path)
 char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct ccc_report *report)
 {
     int file = ccc_open_input(path);
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t room = 0;
     ssize_t got = file < 0 ? -1 : 1;
 
@@ -47,7 +47,7 @@ char *ccc_read_whole_file(const char *path, size_t limit, size_t *length, struct
         close(file);
     if (!done)
         free(bytes);
-    return done ? bytes : NULL;
+    return done ? bytes : nullptr;
 }
 
 bool ccc_read_small_file(int folder, const char *name, char *text, size_t size)

@@ -9,7 +9,7 @@
 /* A new descriptor to read from, or -1 with errno set. "-" is standard input. */
 int ccc_open_input(const char *path);
 
-/* The bytes of a file, a pipe or "-", to be freed; NULL if there are none or more than `limit`. */
+/* The bytes of a file, a pipe or "-", to be freed; null if there are none or more than `limit`. */
 char *ccc_read_whole_file(const char *path, size_t limit, size_t *length,
                           struct ccc_report *report);
 

@@ -10,7 +10,7 @@ struct ccc_label {
     char text[128];
 };
 
-struct ccc_label ccc_label(const char *format, ...) CCC_PRINTF(1);
+CCC_PRINTF(1) struct ccc_label ccc_label(const char *format, ...);
 
 /* Adds an item to a list, after the separator unless either is empty. */
 void ccc_label_add(struct ccc_label *list, const char *separator, const char *item);

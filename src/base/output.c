@@ -165,7 +165,7 @@ bool ccc_output_commit(struct ccc_output *output, struct ccc_report *report)
     }
 
     bool closed = fclose(output->file) == 0;
-    output->file = NULL;
+    output->file = nullptr;
     if (!closed)
         return fail(output, "", report);
     return !output->replaces || rename(output->temporary, output->target) == 0 ||
@@ -181,6 +181,6 @@ void ccc_output_abandon(struct ccc_output *output)
         fclose(output->file);
     if (*output->temporary)
         unlink(output->temporary);
-    output->file = NULL;
+    output->file = nullptr;
     *output->temporary = '\0';
 }

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* File names and file contents end up in messages; they must not steer the user's terminal. */
-__attribute__((format(printf, 2, 0))) static void format_line(char *line, const char *format,
-                                                              va_list arguments)
+[[gnu::format(printf, 2, 0)]] static void format_line(char *line, const char *format,
+                                                      va_list arguments)
 {
     vsnprintf(line, CCC_MESSAGE_SIZE, format, arguments);
     for (char *c = line; *c; c++) {

@@ -2,9 +2,7 @@
 #ifndef CCC_BASE_REPORT_H
 #define CCC_BASE_REPORT_H
 
-#include <stdbool.h>
-
-#define CCC_PRINTF(format_index) __attribute__((format(printf, (format_index), (format_index) + 1)))
+#define CCC_PRINTF(format_index) [[gnu::format(printf, (format_index), (format_index) + 1)]]
 
 /* Room for a path of PATH_MAX bytes and its cause. */
 #define CCC_MESSAGE_SIZE 4608
@@ -16,16 +14,16 @@ enum ccc_note_kind {
 
 /* Messages are one line, without the program's name or a newline. */
 struct ccc_report {
-    void (*note)(void *context, enum ccc_note_kind kind, const char *message); /* may be NULL */
+    void (*note)(void *context, enum ccc_note_kind kind, const char *message); /* may be null */
     void *context;
     char error[CCC_MESSAGE_SIZE]; /* why the last call that returned false failed */
     int code;                     /* its errno value, where a caller may need one; else 0 */
 };
 
 /* Sets report->error, with control characters replaced. Returns false, for `return ccc_fail()`. */
-bool ccc_fail(struct ccc_report *report, const char *format, ...) CCC_PRINTF(2);
+CCC_PRINTF(2) bool ccc_fail(struct ccc_report *report, const char *format, ...);
 
-void ccc_note(struct ccc_report *report, enum ccc_note_kind kind, const char *format, ...)
-    CCC_PRINTF(3);
+CCC_PRINTF(3)
+void ccc_note(struct ccc_report *report, enum ccc_note_kind kind, const char *format, ...);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <libxml/chvalid.h>
 #include <libxml/xmlstring.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* The code point at `text`, or -1 if the bytes are not its shortest UTF-8 form. */

@@ -2,7 +2,6 @@
 #ifndef CCC_BASE_TEXT_H
 #define CCC_BASE_TEXT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,10 +19,10 @@ static inline void ccc_set_text(char target[CCC_TEXT_SIZE], const char *text)
     ccc_copy_text(target, CCC_TEXT_SIZE, text);
 }
 
-/* What follows the prefix, or NULL if the text starts otherwise. */
+/* What follows the prefix, or null if the text starts otherwise. */
 static inline const char *ccc_after(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : nullptr;
 }
 
 /* Whether the `length` bytes at `word` are all of `wanted`. */

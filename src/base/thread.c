@@ -18,7 +18,7 @@ bool ccc_start_thread(pthread_t *thread, size_t stack_size, void *(*run)(void *)
     pthread_sigmask(SIG_SETMASK, &all, &before);
 
     bool started = pthread_create(thread, &attributes, run, context) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     pthread_attr_destroy(&attributes);
     return started;
 }

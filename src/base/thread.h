@@ -3,7 +3,6 @@
 #define CCC_BASE_THREAD_H
 
 #include <pthread.h>
-#include <stdbool.h>
 
 bool ccc_start_thread(pthread_t *thread, size_t stack_size, void *(*run)(void *), void *context);
 

@@ -7,9 +7,9 @@ void *ccc_tree_add(void **tree, const void *item, size_t size,
                    int (*compare)(const void *, const void *))
 {
     void **found = tfind(item, tree, compare);
-    void *copy = found ? NULL : malloc(size);
+    void *copy = found ? nullptr : malloc(size);
 
     if (copy && !(found = tsearch(memcpy(copy, item, size), tree, compare)))
         free(copy);
-    return found ? *found : NULL; // NOLINT(clang-analyzer-unix.Malloc): the tree owns the copy
+    return found ? *found : nullptr; // NOLINT(clang-analyzer-unix.Malloc): the tree owns the copy
 }

@@ -5,7 +5,7 @@
 #include <search.h>
 #include <stddef.h>
 
-/* The tree's item that equals this one, which is copied in if it is new. NULL for lack of memory.
+/* The tree's item that equals this one, which is copied in if it is new. null for lack of memory.
  */
 void *ccc_tree_add(void **tree, const void *item, size_t size,
                    int (*compare)(const void *, const void *));

@@ -2,7 +2,6 @@
 #ifndef CCC_BASE_UNITS_H
 #define CCC_BASE_UNITS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* No value of the model is larger, so products of two small ones and doubles hold it exactly. */

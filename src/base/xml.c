@@ -63,12 +63,12 @@ static xmlDoc *parse_bytes(struct parse *parse, const char *bytes, size_t length
     void *context = xmlStructuredErrorContext;
 
     if (!parser)
-        return NULL;
+        return nullptr;
     parser->_private = parse;
     parser->sax->entityDecl = on_entity;
     /* Encoding errors bypass the parser's own handler, and would be printed. */
     xmlSetStructuredErrorFunc(parser, on_error);
-    xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)length, NULL, NULL,
+    xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)length, nullptr, nullptr,
                                          XML_PARSE_NONET | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES);
     xmlSetStructuredErrorFunc(context, handler);
     xmlFreeParserCtxt(parser);
@@ -78,7 +78,7 @@ static xmlDoc *parse_bytes(struct parse *parse, const char *bytes, size_t length
 xmlDoc *ccc_parse_xml(const char *path, const char *bytes, size_t length, struct ccc_report *report)
 {
     struct parse parse = {path, report, false};
-    xmlDoc *document = NULL;
+    xmlDoc *document = nullptr;
 
     if (has_crowded_element(bytes, length))
         ccc_fail(report, "%s: an element has more than %d attributes", path, MOST_ATTRIBUTES);
@@ -86,7 +86,7 @@ xmlDoc *ccc_parse_xml(const char *path, const char *bytes, size_t length, struct
         ccc_fail(report, "%s: cannot be parsed as XML", path);
     if (document && parse.failed) {
         xmlFreeDoc(document);
-        return NULL;
+        return nullptr;
     }
     return document;
 }

@@ -33,7 +33,7 @@ struct ccc_options {
     int verbosity; /* -1 is quiet and 1 verbose */
     struct ccc_report report;
 
-    char **operands; /* ends with NULL */
+    char **operands; /* ends with null */
     int operand_count;
 };
 
@@ -52,7 +52,7 @@ enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
 int ccc_complain(const struct ccc_options *options, int status);
 
 /* Prints one line, and returns CCC_WRONG_USAGE. */
-int ccc_wrong_usage(const char *format, ...) CCC_PRINTF(1);
+CCC_PRINTF(1) int ccc_wrong_usage(const char *format, ...);
 
 int ccc_print_help(void);
 

@@ -38,7 +38,7 @@ static int compare(struct ccc_options *options, struct ccc_comparison *compariso
 
 int ccc_compare_command(int argc, char **argv)
 {
-    struct ccc_comparison comparison = {0};
+    struct ccc_comparison comparison = {};
     struct ccc_options options;
     int status = ccc_parse_options(argc, argv, "Tf", &options);
 

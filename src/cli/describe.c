@@ -44,10 +44,10 @@ static bool write_out(struct ccc_options *options, const struct ccc_machine *mac
            ccc_render_machine(options, &output, machine);
 }
 
-/* `old` is what the result must not fall short of, or NULL. */
+/* `old` is what the result must not fall short of, or null. */
 static bool measure(struct ccc_options *options, const struct ccc_machine *old)
 {
-    struct ccc_machine machine = {0};
+    struct ccc_machine machine = {};
     struct ccc_output output;
 
     if (options->verbosity >= 0 && ccc_is_terminal(stderr))
@@ -93,15 +93,15 @@ static bool reuse(struct ccc_options *options, const struct ccc_stored *file)
                         options->out);
     request->thorough |= old->thorough;
     if (!ccc_is_this_machine(old))
-        return measure(options, NULL);
+        return measure(options, nullptr);
     request->cpu = CCC_ANY_CPU;
-    return measure(options, live ? old : NULL);
+    return measure(options, live ? old : nullptr);
 }
 
 int ccc_describe_command(int argc, char **argv)
 {
     struct ccc_options options;
-    struct ccc_stored old = {0};
+    struct ccc_stored old = {};
     enum ccc_status status = ccc_parse_options(argc, argv, "ofrsDSHct", &options);
 
     if (status != CCC_GO_ON)
@@ -119,7 +119,7 @@ int ccc_describe_command(int argc, char **argv)
     }
 
     bool done = (!options.reuse || read_old(&options, &old)) &&
-                (old.machine.core_count ? reuse(&options, &old) : measure(&options, NULL));
+                (old.machine.core_count ? reuse(&options, &old) : measure(&options, nullptr));
     ccc_machine_clear(&old.machine);
     return done ? CCC_SUCCESS : ccc_complain(&options, CCC_FAILURE);
 }

@@ -13,7 +13,7 @@ enum {
 int ccc_diff_command(int argc, char **argv)
 {
     struct ccc_options options;
-    struct ccc_machine old = {0}, new = {0};
+    struct ccc_machine old = {}, new = {};
     struct ccc_output output;
     int status = ccc_parse_options(argc, argv, "T", &options);
 

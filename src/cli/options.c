@@ -15,23 +15,23 @@
 #define ALWAYS_ACCEPTED "vqhV"
 
 static const struct option all_options[] = {
-    {"out", required_argument, NULL, 'o'},
-    {"format", required_argument, NULL, 'f'},
-    {"reuse", no_argument, NULL, 'r'},
-    {"sources", required_argument, NULL, 's'},
-    {"cpuid-dump", required_argument, NULL, 'D'},
-    {"sysfs-root", required_argument, NULL, 'S'},
-    {"hwloc-xml", required_argument, NULL, 'H'},
-    {"cpu", required_argument, NULL, 'c'},
-    {"thorough", no_argument, NULL, 't'},
-    {"tolerance", required_argument, NULL, 'T'},
-    {"config", required_argument, NULL, 'C'},
-    {"no-estimate", no_argument, NULL, 'n'},
-    {"only", required_argument, NULL, 'O'},
-    {"verbose", no_argument, NULL, 'v'},
-    {"quiet", no_argument, NULL, 'q'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
+    {"out", required_argument, nullptr, 'o'},
+    {"format", required_argument, nullptr, 'f'},
+    {"reuse", no_argument, nullptr, 'r'},
+    {"sources", required_argument, nullptr, 's'},
+    {"cpuid-dump", required_argument, nullptr, 'D'},
+    {"sysfs-root", required_argument, nullptr, 'S'},
+    {"hwloc-xml", required_argument, nullptr, 'H'},
+    {"cpu", required_argument, nullptr, 'c'},
+    {"thorough", no_argument, nullptr, 't'},
+    {"tolerance", required_argument, nullptr, 'T'},
+    {"config", required_argument, nullptr, 'C'},
+    {"no-estimate", no_argument, nullptr, 'n'},
+    {"only", required_argument, nullptr, 'O'},
+    {"verbose", no_argument, nullptr, 'v'},
+    {"quiet", no_argument, nullptr, 'q'},
+    {"help", no_argument, nullptr, 'h'},
+    {"version", no_argument, nullptr, 'V'},
     {0},
 };
 
@@ -196,7 +196,7 @@ enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
     ccc_options_init(options);
     while (status == CCC_GO_ON &&
            (letter = getopt_long(argc, argv, *accepted == '+' ? "+:o:vqh" : ":o:vqh", all_options,
-                                 NULL)) != -1) {
+                                 nullptr)) != -1) {
         if (letter == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
             status = ccc_wrong_usage("unknown option -%c", optopt);
         else if (letter == '?')
@@ -214,7 +214,7 @@ enum ccc_status ccc_parse_options(int argc, char **argv, const char *accepted,
     options->format = format >= 0    ? (enum ccc_format)format
                       : options->out ? CCC_AS_XML
                                      : CCC_AS_TABLE;
-    options->has_out = options->out != NULL;
+    options->has_out = options->out != nullptr;
     options->out = options->out ? options->out : "-";
     options->operands = argv + optind;
     options->operand_count = argc - optind;

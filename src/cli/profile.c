@@ -14,7 +14,7 @@ int ccc_profile_command(int argc, char **argv)
     status = ccc_run_profiler(
         &(struct ccc_profiling){
             .config = options.config,
-            .out = options.has_out ? options.out : NULL,
+            .out = options.has_out ? options.out : nullptr,
             .only = options.only,
             .cpu = options.request.cpu,
             .summary = options.verbosity >= 0,

@@ -7,9 +7,9 @@
 /* With two files, `show --out *.json` would put the second machine in the place of the first. */
 static bool spares_other_machines(struct ccc_options *options, const struct ccc_machine *machine)
 {
-    struct ccc_machine old = {0};
+    struct ccc_machine old = {};
     bool other = ccc_is_description(options->out) &&
-                 ccc_read_file(options->out, &old, &(struct ccc_report){0}) &&
+                 ccc_read_file(options->out, &old, &(struct ccc_report){}) &&
                  strcmp(old.host.fingerprint, machine->host.fingerprint) != 0;
 
     ccc_machine_clear(&old);
@@ -19,14 +19,14 @@ static bool spares_other_machines(struct ccc_options *options, const struct ccc_
 
 static bool show_one(struct ccc_options *options, struct ccc_output *output)
 {
-    struct ccc_machine machine = {0};
+    struct ccc_machine machine = {};
     bool done = ccc_read_file(*options->operands, &machine, &options->report);
 
     if (done && options->request.cpu != CCC_ANY_CPU) {
         const struct ccc_core *core =
             ccc_choose_core(&machine, options->request.cpu, &options->report);
 
-        if ((done = core != NULL) && core != machine.cores)
+        if ((done = core != nullptr) && core != machine.cores)
             *machine.cores = *core;
         machine.core_count = 1;
     }
@@ -39,11 +39,11 @@ static bool show_one(struct ccc_options *options, struct ccc_output *output)
 /* A bad file is named and skipped, so that one broken job does not hide the fleet. */
 static bool show_many(struct ccc_options *options, struct ccc_output *output)
 {
-    struct ccc_inventory inventory = {0};
+    struct ccc_inventory inventory = {};
     bool done = true;
 
     for (char **path = options->operands; *path && done; path++) {
-        struct ccc_machine machine = {0};
+        struct ccc_machine machine = {};
 
         if (ccc_read_file(*path, &machine, &options->report))
             done = ccc_inventory_add(&inventory, *path, &machine) ||

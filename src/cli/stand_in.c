@@ -8,7 +8,7 @@ int main(int argc, char **argv)
 
     ccc_options_init(&options);
     int status = ccc_launch(
-        &(struct ccc_launch){NULL, NULL, CCC_ANY_CPU, options.estimate, argv + (argc > 0)},
+        &(struct ccc_launch){nullptr, nullptr, CCC_ANY_CPU, options.estimate, argv + (argc > 0)},
         &options.report);
 
     return status < 0 ? ccc_complain(&options, CCC_FAILURE) : status;

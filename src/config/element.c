@@ -54,7 +54,7 @@ const char *ccc_take(const struct ccc_element *element, const char *name)
             return text && text->content ? (const char *)text->content : "";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool ccc_take_fields(const struct ccc_element *element, const struct ccc_field *fields,
@@ -153,7 +153,7 @@ bool ccc_next_child(const struct ccc_element *parent, struct ccc_element *child)
         child->node ? xmlNextElementSibling(child->node) : xmlFirstElementChild(parent->node);
 
     *child = (struct ccc_element){parent->path, node, parent->report};
-    return node != NULL;
+    return node != nullptr;
 }
 
 bool ccc_is(const struct ccc_element *element, const char *name)
@@ -163,7 +163,7 @@ bool ccc_is(const struct ccc_element *element, const char *name)
 
 bool ccc_read_plain(const struct ccc_element *element, const struct ccc_field *fields, void *object)
 {
-    return ccc_take_fields(element, fields, object) && ccc_check_leftovers(element, NULL);
+    return ccc_take_fields(element, fields, object) && ccc_check_leftovers(element, nullptr);
 }
 
 void ccc_take_text(const struct ccc_element *element, const char *name, char *target, size_t size)

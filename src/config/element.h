@@ -21,12 +21,12 @@ bool ccc_is(const struct ccc_element *element, const char *name);
 bool ccc_next_child(const struct ccc_element *parent, struct ccc_element *child);
 
 /* Fails with the file, the line and the element before the cause. */
-bool ccc_refuse(const struct ccc_element *element, const char *format, ...) CCC_PRINTF(2);
+CCC_PRINTF(2) bool ccc_refuse(const struct ccc_element *element, const char *format, ...);
 
 /* Gives notice in the same way. */
 void ccc_remark(const struct ccc_element *element, const char *text);
 
-/* The attribute's value, or NULL. Marks it as understood. */
+/* The attribute's value, or null. Marks it as understood. */
 const char *ccc_take(const struct ccc_element *element, const char *name);
 
 /* Empties `target` if the attribute is absent. */

@@ -27,15 +27,15 @@ static bool has_same_sysfs(const struct ccc_machine *machine, const struct ccc_c
             !ccc_geometry_equal(&cache->evidence[CCC_SYSFS], &live->caches[i].evidence[CCC_SYSFS]))
             return false;
     }
-    return core != NULL;
+    return core != nullptr;
 }
 
 /* Valgrind hides the registers that make the fingerprint, so the kernel's word must do. */
 static bool matches_the_kernel(const struct ccc_machine *machine)
 {
     struct ccc_request request = {.sources = CCC_SOURCE_BIT(CCC_SYSFS), .cpu = CCC_ANY_CPU};
-    struct ccc_machine live = {0};
-    bool same = ccc_describe(&request, &live, &(struct ccc_report){0}) &&
+    struct ccc_machine live = {};
+    bool same = ccc_describe(&request, &live, &(struct ccc_report){}) &&
                 strcmp(live.host.arch, machine->host.arch) == 0 &&
                 strcmp(live.host.cpu, machine->host.cpu) == 0 &&
                 (!*machine->host.model || strcmp(live.host.model, machine->host.model) == 0);
@@ -58,7 +58,7 @@ bool ccc_is_this_machine(const struct ccc_machine *machine)
 
 static bool is_complete(const struct ccc_machine *machine, int cpu)
 {
-    struct ccc_cpuset needed = {0}, allowed;
+    struct ccc_cpuset needed = {}, allowed;
 
     ccc_affinity_get(&allowed);
     if (cpu == CCC_ANY_CPU)
@@ -136,8 +136,8 @@ static enum local_file read_local(int cpu, struct ccc_stored *file, struct ccc_r
 /* Looks at the file again, since another start or another machine may have written it meanwhile. */
 static void save_local(int cpu, const struct ccc_machine *machine, struct ccc_report *report)
 {
-    struct ccc_stored old = {0};
-    enum local_file state = read_local(cpu, &old, &(struct ccc_report){0});
+    struct ccc_stored old = {};
+    enum local_file state = read_local(cpu, &old, &(struct ccc_report){});
 
     if (state == INCOMPLETE && (!ccc_is_untouched(&old) || ccc_holds_more(&old.machine, machine)))
         ccc_note(report, CCC_NOTICE,
@@ -151,7 +151,7 @@ static void save_local(int cpu, const struct ccc_machine *machine, struct ccc_re
 static bool find(const char *path, int cpu, bool may_measure, struct ccc_machine *machine,
                  struct ccc_report *report)
 {
-    struct ccc_stored file = {0};
+    struct ccc_stored file = {};
 
     if (!path)
         path = getenv("CPUCACHECONFIG");

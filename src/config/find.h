@@ -13,7 +13,7 @@ bool ccc_is_this_machine(const struct ccc_machine *machine);
 bool ccc_is_current(const struct ccc_machine *machine, int cpu);
 
 /*
- * Fills a zeroed `machine` from the first of: `path` (may be NULL), $CPUCACHECONFIG,
+ * Fills a zeroed `machine` from the first of: `path` (may be null), $CPUCACHECONFIG,
  * ./cpucacheconfig.xml if it is current or a person wrote it, and a new measurement, which is
  * saved there if nothing is lost by that.
  */

@@ -9,17 +9,17 @@
 #include "base/label.h"
 #include "emit/record.h"
 
-/* The machine as XML, to be freed; NULL for lack of memory. */
+/* The machine as XML, to be freed; null for lack of memory. */
 static char *as_xml(const struct ccc_machine *machine, size_t *length)
 {
-    char *text = NULL;
+    char *text = nullptr;
     FILE *out = open_memstream(&text, length);
     bool done = out && ccc_write_xml(out, machine);
 
     if (out && fclose(out) == 0 && done)
         return text;
     free(text);
-    return NULL;
+    return nullptr;
 }
 
 /* Covers every kind of core but for its mark of disturbance, which a person may set or clear. */
@@ -83,11 +83,11 @@ bool ccc_holds_more(const struct ccc_machine *old, const struct ccc_machine *new
 
 bool ccc_is_description(const char *path)
 {
-    struct ccc_machine machine = {0};
+    struct ccc_machine machine = {};
     struct stat status;
     bool describes = strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
                      S_ISREG(status.st_mode) &&
-                     ccc_read_file(path, &machine, &(struct ccc_report){0});
+                     ccc_read_file(path, &machine, &(struct ccc_report){});
 
     ccc_machine_clear(&machine);
     return describes;

@@ -59,7 +59,7 @@ static bool skip(const struct ccc_element *element)
         return ccc_refuse(element, "remove this wrapper; in JSON, make it an array");
     if (ccc_is(element, "cache"))
         return ccc_refuse(element, "must stand inside a <core>");
-    for (struct ccc_element child = {0}; ccc_next_child(element, &child);)
+    for (struct ccc_element child = {}; ccc_next_child(element, &child);)
         suspect |= looks_like_a_cache(&child);
     if (suspect)
         ccc_remark(element, "skipping this unknown element, which seems to describe a cache");
@@ -114,7 +114,7 @@ static bool read_core(const struct ccc_element *element, struct ccc_machine *mac
     if (!ccc_take_flag(element, "disturbed", &core->disturbed) ||
         !ccc_read_plain(element, ccc_core_fields, core))
         return false;
-    for (struct ccc_element child = {0}; ccc_next_child(element, &child);) {
+    for (struct ccc_element child = {}; ccc_next_child(element, &child);) {
         if (!read_core_child(&child, machine, core))
             return false;
     }
@@ -138,7 +138,7 @@ static bool read_run(const struct ccc_element *element, struct ccc_machine *mach
         ccc_parse_sources(sources, &machine->sources);
     ccc_take_text(element, "checksum", machine->checksum, sizeof machine->checksum);
     return ccc_take_flag(element, "thorough", &machine->thorough) &&
-           ccc_check_leftovers(element, NULL);
+           ccc_check_leftovers(element, nullptr);
 }
 
 static bool check_version(const struct ccc_element *root)
@@ -159,9 +159,9 @@ static bool read_root(const struct ccc_element *root, struct ccc_machine *machin
 {
     if (!ccc_is(root, "cpucacheconfig"))
         return ccc_refuse(root, "the root element must be <cpucacheconfig>");
-    if (!check_version(root) || !ccc_check_leftovers(root, NULL))
+    if (!check_version(root) || !ccc_check_leftovers(root, nullptr))
         return false;
-    for (struct ccc_element child = {0}; ccc_next_child(root, &child);) {
+    for (struct ccc_element child = {}; ccc_next_child(root, &child);) {
         if (!(ccc_is(&child, "host")   ? read_host(&child, &machine->host)
               : ccc_is(&child, "run")  ? read_run(&child, machine)
               : ccc_is(&child, "core") ? read_core(&child, machine)
@@ -199,7 +199,7 @@ bool ccc_read_stored(const char *path, struct ccc_stored *file, struct ccc_repor
 
 bool ccc_read_file(const char *path, struct ccc_machine *machine, struct ccc_report *report)
 {
-    struct ccc_stored file = {0};
+    struct ccc_stored file = {};
     bool done = ccc_read_stored(path, &file, report);
 
     *machine = file.machine;

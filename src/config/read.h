@@ -22,7 +22,7 @@ struct ccc_stored {
 
 bool ccc_read_stored(const char *path, struct ccc_stored *file, struct ccc_report *report);
 
-/* The XML document that holds the same facts as a JSON file, or NULL. */
+/* The XML document that holds the same facts as a JSON file, or null. */
 xmlDoc *ccc_parse_json(const char *path, const char *bytes, size_t length,
                        struct ccc_report *report);
 

@@ -34,7 +34,7 @@ static struct ccc_cache *add_cache(const struct ccc_element *element, struct ccc
 {
     const char *text = ccc_take(element, "level");
     int type = ccc_take_word(element, "type", ccc_cache_type_names, CCC_CACHE_TYPE_COUNT);
-    struct ccc_cache *cache = NULL;
+    struct ccc_cache *cache = nullptr;
     int64_t level = 0;
 
     if (text)
@@ -42,7 +42,7 @@ static struct ccc_cache *add_cache(const struct ccc_element *element, struct ccc
     if (!text || !ccc_parse_count(text + ((*text | 0x20) == 'l'), &level) || level < 1 ||
         level > CCC_MAX_LEVEL) {
         ccc_refuse(element, "needs a level from 1 to %d", CCC_MAX_LEVEL);
-        return NULL;
+        return nullptr;
     }
 
     struct ccc_cache wanted = {.level = (int)level,
@@ -61,7 +61,7 @@ static bool read_sharing(const struct ccc_element *element, struct ccc_machine *
                          struct ccc_cache *cache)
 {
     const char *text = ccc_take(element, "shared-cpus");
-    char *lists = text ? strdup(text) : NULL, *rest = lists;
+    char *lists = text ? strdup(text) : nullptr, *rest = lists;
     struct ccc_cpuset cpus;
     bool done = true;
 
@@ -93,7 +93,7 @@ bool ccc_read_cache(const struct ccc_element *element, struct ccc_machine *machi
         !ccc_check_leftovers(element, &cache->geometry) ||
         !check_geometry(element, &cache->geometry))
         return false;
-    for (struct ccc_element child = {0}; ccc_next_child(element, &child);) {
+    for (struct ccc_element child = {}; ccc_next_child(element, &child);) {
         if (ccc_is(&child, "evidence") && !read_evidence(&child, cache))
             return false;
         if (ccc_is(&child, "unknown"))

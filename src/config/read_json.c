@@ -23,16 +23,17 @@ static bool convert(json_t *object, xmlNode *node, int depth)
         if (!done || depth > DEEPEST)
             break;
         if (json_is_object(value)) {
-            done = convert(value, xmlNewChild(node, NULL, BAD_CAST key, NULL), depth + 1);
+            done = convert(value, xmlNewChild(node, nullptr, BAD_CAST key, nullptr), depth + 1);
         } else if (json_is_array(value)) {
             json_array_foreach(value, index, item) done =
-                done && convert(item, xmlNewChild(node, NULL, BAD_CAST ccc_json_element(key), NULL),
-                                depth + 1);
+                done &&
+                convert(item, xmlNewChild(node, nullptr, BAD_CAST ccc_json_element(key), nullptr),
+                        depth + 1);
         } else if (json_is_string(value)) {
-            done = xmlNewProp(node, BAD_CAST key, BAD_CAST json_string_value(value)) != NULL;
+            done = xmlNewProp(node, BAD_CAST key, BAD_CAST json_string_value(value)) != nullptr;
         } else if (!json_is_null(value)) {
             char *text = json_dumps(value, JSON_ENCODE_ANY);
-            char *point = text ? strchr(text, '.') : NULL;
+            char *point = text ? strchr(text, '.') : nullptr;
 
             if (point && strcmp(point, ".0") == 0) /* as other programs write whole numbers */
                 *point = '\0';
@@ -47,7 +48,7 @@ static bool convert(json_t *object, xmlNode *node, int depth)
 static json_t *load(const char *bytes, size_t length, json_error_t *error)
 {
     size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0, room = 2 * length;
-    char *text = (unsigned char)*bytes >= 0xfe ? malloc(room) : NULL, *end = text;
+    char *text = (unsigned char)*bytes >= 0xfe ? malloc(room) : nullptr, *end = text;
     iconv_t converter;
 
     if (!text || (intptr_t)(converter = iconv_open("UTF-8", "UTF-16")) == -1) {
@@ -67,18 +68,18 @@ xmlDoc *ccc_parse_json(const char *path, const char *bytes, size_t length,
 {
     json_error_t error;
     json_t *root = load(bytes, length, &error);
-    xmlDoc *document = root ? xmlNewDoc(BAD_CAST "1.0") : NULL;
+    xmlDoc *document = root ? xmlNewDoc(BAD_CAST "1.0") : nullptr;
 
     if (!root)
         ccc_fail(report, "%s:%d: %s", path, error.line, error.text);
     if (document)
         xmlDocSetRootElement(document,
-                             xmlNewDocNode(document, NULL, BAD_CAST "cpucacheconfig", NULL));
+                             xmlNewDocNode(document, nullptr, BAD_CAST "cpucacheconfig", nullptr));
     if (root && !convert(root, xmlDocGetRootElement(document), 1)) {
         ccc_fail(report, "%s: an object has more than %d members, or memory ran out", path,
                  MOST_MEMBERS);
         xmlFreeDoc(document);
-        document = NULL;
+        document = nullptr;
     }
     json_decref(root);
     return document;

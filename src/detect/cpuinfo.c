@@ -105,7 +105,7 @@ void ccc_read_cpuinfo(int root, struct ccc_cpuinfo *info)
 {
     struct ccc_host *host = &info->host;
     int descriptor = openat(root, "proc/cpuinfo", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "r");
+    FILE *file = descriptor < 0 ? nullptr : fdopen(descriptor, "r");
     char line[LONGEST_LINE], key[CCC_TEXT_SIZE];
     unsigned long cpu = 0, parts = 0;
 
@@ -119,12 +119,12 @@ void ccc_read_cpuinfo(int root, struct ccc_cpuinfo *info)
         read_host_field(key, value, host);
         parts += strcmp(key, "CPU part") == 0;
         if (strcmp(key, "processor") == 0)
-            cpu = strtoul(value, NULL, 10);
+            cpu = strtoul(value, nullptr, 10);
         if (strncmp(key, "cache", 5) == 0)
             read_s390_cache(value, &info->core);
         for (size_t i = 0; cpu < CCC_MAX_CPUS && i < CCC_COUNT(midr_fields); i++) {
             if (strcmp(key, midr_fields[i].key) == 0)
-                info->midrs[cpu] |= ((uint32_t)strtoul(value, NULL, 0) & midr_fields[i].mask)
+                info->midrs[cpu] |= ((uint32_t)strtoul(value, nullptr, 0) & midr_fields[i].mask)
                                     << midr_fields[i].shift;
         }
     }

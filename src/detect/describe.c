@@ -43,7 +43,7 @@ static const struct ccc_core *same_kind(const struct job *job, const struct ccc_
         if (ccc_cpuset_first_common(&view->cores[i].cpus, cpus) >= 0)
             return &view->cores[i];
     }
-    return view->core_count == 1 && job->kinds->core_count == 1 ? view->cores : NULL;
+    return view->core_count == 1 && job->kinds->core_count == 1 ? view->cores : nullptr;
 }
 
 /* 1 for the slowest kind, by the first source that tells the kinds apart; else unknown. */
@@ -74,7 +74,7 @@ static int64_t performance_rank(const struct job *job, size_t kind)
 /* One allowed CPU that shares each level with `cpu` and no nearer one, and one that shares none. */
 static void find_peers(const struct job *job, struct ccc_timing_request *timing)
 {
-    struct ccc_cpuset nearer = {0}, sharers;
+    struct ccc_cpuset nearer = {}, sharers;
 
     ccc_cpuset_add(&nearer, timing->cpu);
     for (int level = 1; level <= CCC_MAX_LEVEL + 1; level++) {
@@ -107,7 +107,7 @@ static bool time_kind(const struct job *job, const struct ccc_core *declared,
                    ? job->request->cpu
                    : ccc_choose_cpu(one_kind ? allowed : &declared->cpus, allowed),
         .any_cpu_will_do = one_kind,
-        .declared = declared->cache_count ? declared : NULL,
+        .declared = declared->cache_count ? declared : nullptr,
         .thorough = job->request->thorough,
         .progress = job->request->progress,
     };
@@ -137,7 +137,7 @@ static void describe_kind(const struct job *job, struct ccc_core *core)
             testimony.by[source] = same_kind(job, &job->sources.views[source].machine, &core->cpus);
     }
     if (job->sources.asked & CCC_SOURCE_BIT(CCC_TIMING)) {
-        ccc_reconcile(&testimony, &declared, &(struct ccc_report){0});
+        ccc_reconcile(&testimony, &declared, &(struct ccc_report){});
         if (time_kind(job, &declared, &timed))
             testimony.by[CCC_TIMING] = &timed;
         else

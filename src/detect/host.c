@@ -31,7 +31,7 @@ static struct ccc_registers ask_cpu(const void *context, uint32_t leaf, uint32_t
     return (struct ccc_registers){words[0], words[1], words[2], words[3]};
 }
 
-static const struct ccc_cpuid this_cpu = {ask_cpu, NULL};
+static const struct ccc_cpuid this_cpu = {ask_cpu, nullptr};
 
 bool ccc_host_has_cpuid(void)
 {
@@ -45,7 +45,7 @@ void ccc_identify_host(struct ccc_host *host)
 {
     struct utsname system;
 
-    *host = (struct ccc_host){0};
+    *host = (struct ccc_host){};
     uint64_t identity =
         ccc_host_has_cpuid() ? ccc_cpuid_host(&this_cpu, host) : getauxval(AT_HWCAP);
     if (uname(&system) == 0)
@@ -84,7 +84,7 @@ static bool add_this_cpu(int cpu, struct ccc_view *view, struct ccc_report *repo
 /* A guest's CPUs are all alike unless it is told that they are hybrid, and each question traps. */
 static bool all_cpus_alike(void)
 {
-    struct ccc_host host = {0};
+    struct ccc_host host = {};
 
     if (!ccc_host_has_cpuid())
         return false;
@@ -95,7 +95,7 @@ static bool all_cpus_alike(void)
 bool ccc_read_id_registers(const struct ccc_machine *kinds, const struct ccc_cpuset *allowed,
                            bool may_pin, struct ccc_view *view, struct ccc_report *report)
 {
-    struct ccc_cpuset chosen = {0};
+    struct ccc_cpuset chosen = {};
     uint64_t ctr, midr;
     bool done = true, moved = false;
 

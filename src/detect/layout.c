@@ -14,10 +14,10 @@ static void list_numbered(int parent, const char *name, const char *prefix,
                           struct ccc_cpuset *numbers)
 {
     int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *entries = folder < 0 ? NULL : fdopendir(folder);
+    DIR *entries = folder < 0 ? nullptr : fdopendir(folder);
     int64_t number;
 
-    *numbers = (struct ccc_cpuset){0};
+    *numbers = (struct ccc_cpuset){};
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
         if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
             ccc_parse_count(entry->d_name + strlen(prefix), &number) && number < CCC_MAX_CPUS)

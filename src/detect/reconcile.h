@@ -6,7 +6,7 @@
 #include "model/machine.h"
 
 struct ccc_testimony {
-    const struct ccc_core *by[CCC_SOURCE_COUNT]; /* NULL where a source says nothing */
+    const struct ccc_core *by[CCC_SOURCE_COUNT]; /* null where a source says nothing */
     bool may_lie; /* a hypervisor is present, or this is Arm, which cannot show one */
 };
 

@@ -7,7 +7,7 @@
 
 struct ccc_request {
     unsigned sources; /* CCC_SOURCE_BITs; 0 means those of the dumps, or all if there is no dump */
-    const char *cpuid_dump; /* each may be NULL */
+    const char *cpuid_dump; /* each may be null */
     const char *sysfs_root;
     const char *hwloc_xml;
     int cpu; /* only this CPU's kind, or CCC_ANY_CPU */

@@ -30,9 +30,9 @@ static void read_host(enum ccc_source source, struct ccc_sources *sources,
     if (source == CCC_SYSFS)
         done = ccc_read_sysfs("/", !ccc_host_has_cpuid(), view, report);
     else if (source == CCC_HWLOC)
-        done = ccc_read_hwloc(NULL, view, report);
+        done = ccc_read_hwloc(nullptr, view, report);
     else
-        done = ccc_read_id_registers(!sources->foreign && ccc_has_caches(kinds) ? kinds : NULL,
+        done = ccc_read_id_registers(!sources->foreign && ccc_has_caches(kinds) ? kinds : nullptr,
                                      &sources->allowed, sources->may_pin, view, report);
     if (!done)
         ccc_machine_clear(&view->machine);
@@ -57,7 +57,7 @@ bool ccc_gather_sources(const struct ccc_request *request, struct ccc_sources *s
         if (dumps[source] && request->sources && !(request->sources & CCC_SOURCE_BIT(source))) {
             ccc_note(report, CCC_NOTICE, "ignoring %s: %s is not among the sources", dumps[source],
                      ccc_source_names[source]);
-            dumps[source] = NULL;
+            dumps[source] = nullptr;
         }
         if (!dumps[source])
             continue;

@@ -140,7 +140,7 @@ static uint32_t read_midr(int cpu_folder)
 
     if (!ccc_read_small_file(cpu_folder, "regs/identification/midr_el1", text, sizeof text))
         return 0;
-    return (uint32_t)strtoull(text, NULL, 16);
+    return (uint32_t)strtoull(text, nullptr, 16);
 }
 
 static int64_t read_performance(int cpu_folder)
@@ -191,7 +191,7 @@ bool ccc_read_sysfs(const char *root, bool with_cpuinfo, struct ccc_view *view,
                     struct ccc_report *report)
 {
     int top = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    struct tree *tree = top < 0 ? NULL : calloc(1, sizeof *tree);
+    struct tree *tree = top < 0 ? nullptr : calloc(1, sizeof *tree);
     bool done = false;
 
     if (!tree) {
@@ -243,7 +243,7 @@ static uint32_t read_live_cpu(int live, int cpu, struct index *indexes, struct c
 uint64_t ccc_hash_sysfs(uint64_t hash)
 {
     struct index indexes[MOST_INDEXES];
-    struct ccc_cpuset cpus = {0};
+    struct ccc_cpuset cpus = {};
     struct ccc_core core;
     int live = open_live();
 

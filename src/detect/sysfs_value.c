@@ -41,7 +41,7 @@ bool ccc_sysfs_cpus(int folder, const char *list, const char *mask, struct ccc_c
     if (ccc_sysfs_list(folder, list, set) ||
         (ccc_read_small_file(folder, mask, text, sizeof text) && ccc_parse_cpu_mask(set, text)))
         return true;
-    *set = (struct ccc_cpuset){0};
+    *set = (struct ccc_cpuset){};
     return false;
 }
 
@@ -49,7 +49,7 @@ bool ccc_parse_cpu_mask(struct ccc_cpuset *set, const char *mask)
 {
     int word = 0, bit = 0;
 
-    *set = (struct ccc_cpuset){0};
+    *set = (struct ccc_cpuset){};
     for (size_t i = strlen(mask); i-- > 0 && word < CCC_MAX_CPUS / 32;) {
         int digit = tolower((unsigned char)mask[i]);
 

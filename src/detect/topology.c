@@ -33,7 +33,7 @@ static const char *info_of(hwloc_obj_t object, const char *name)
 static void share(const struct hwloc_obj *object, const struct hwloc_obj *package,
                   struct ccc_cache *cache, struct ccc_view *view)
 {
-    struct ccc_cpuset cpus = {0};
+    struct ccc_cpuset cpus = {};
 
     for (int cpu = hwloc_bitmap_first(object->cpuset); cpu >= 0 && cpu < CCC_MAX_CPUS;
          cpu = hwloc_bitmap_next(object->cpuset, cpu))
@@ -54,7 +54,7 @@ static struct ccc_cache *declare(struct ccc_core *core, const struct hwloc_obj *
 
     /* Xeon Phi's on-package memory poses as an L3. */
     if (object->subtype && strcmp(object->subtype, "MemorySideCache") == 0)
-        return NULL;
+        return nullptr;
     if (geometry.ways == -1 && geometry.line > 0) /* fully associative */
         geometry.ways = geometry.size / geometry.line;
     return ccc_declare(core, CCC_HWLOC, attributes->depth, type, geometry);
@@ -70,14 +70,15 @@ static bool add_cpu(hwloc_topology_t topology, hwloc_obj_t unit, struct ccc_view
     ccc_core_init(&core);
     for (hwloc_obj_t object = unit->parent; object; object = object->parent) {
         struct ccc_cache *cache =
-            hwloc_obj_type_is_cache(object->type) ? declare(&core, object) : NULL;
+            hwloc_obj_type_is_cache(object->type) ? declare(&core, object) : nullptr;
 
         if (cache)
             share(object, package, cache, view);
     }
     /* hwloc's "efficiency" rises with performance. */
     if (kind >= 0 &&
-        hwloc_cpukinds_get_info(topology, (unsigned)kind, NULL, &efficiency, NULL, NULL, 0) == 0 &&
+        hwloc_cpukinds_get_info(topology, (unsigned)kind, nullptr, &efficiency, nullptr, nullptr,
+                                0) == 0 &&
         efficiency >= 0)
         core.performance = efficiency + 1;
     return unit->os_index >= CCC_MAX_CPUS ||
@@ -92,7 +93,7 @@ static int by_first_cpu(const void *left, const void *right)
 
 static uint32_t number_of(hwloc_obj_t object, const char *name)
 {
-    return (uint32_t)strtoul(info_of(object, name), NULL, 0);
+    return (uint32_t)strtoul(info_of(object, name), nullptr, 0);
 }
 
 static void read_host(hwloc_topology_t topology, hwloc_obj_t first, struct ccc_host *host)
@@ -143,20 +144,20 @@ static bool load_export(hwloc_topology_t topology, const char *path, struct ccc_
 {
     size_t size;
     char *bytes = ccc_read_whole_file(path, LARGEST_EXPORT, &size, report);
-    xmlDoc *document = bytes ? ccc_parse_xml(path, bytes, size, report) : NULL;
+    xmlDoc *document = bytes ? ccc_parse_xml(path, bytes, size, report) : nullptr;
 
     free(bytes);
     if (!document)
         return false;
 
     xmlNode *root = xmlDocGetRootElement(document);
-    xmlChar *version = xmlGetProp(root, BAD_CAST "version"), *text = NULL;
+    xmlChar *version = xmlGetProp(root, BAD_CAST "version"), *text = nullptr;
     int length = 0;
     bool done = false;
 
     if (!xmlStrEqual(root->name, BAD_CAST "topology")) {
         ccc_fail(report, "%s: not an lstopo export: its root element is <%s>", path, root->name);
-    } else if (version && strtol((char *)version, NULL, 10) > NEWEST_FORMAT) {
+    } else if (version && strtol((char *)version, nullptr, 10) > NEWEST_FORMAT) {
         ccc_fail(report,
                  "%s: hwloc " HWLOC_VERSION " cannot read XML version %.16s; "
                  "export it with `lstopo --export-xml-flags v2`",

@@ -4,7 +4,7 @@
 
 #include "detect/view.h"
 
-/* Reads an `lstopo` export, or this host if `xml_path` is NULL, into a zeroed view. */
+/* Reads an `lstopo` export, or this host if `xml_path` is null, into a zeroed view. */
 bool ccc_read_hwloc(const char *xml_path, struct ccc_view *view, struct ccc_report *report);
 
 #endif

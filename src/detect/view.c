@@ -14,7 +14,7 @@ struct ccc_cache *ccc_declare(struct ccc_core *core, enum ccc_source source, int
                               enum ccc_cache_type type, struct ccc_geometry geometry)
 {
     if (level < 1 || level > CCC_MAX_LEVEL || ccc_core_cache(core, (int)level, type))
-        return NULL;
+        return nullptr;
 
     struct ccc_cache *cache = ccc_core_add_cache(core, (int)level, type);
     if (geometry.ways > MOST_WAYS)
@@ -46,7 +46,7 @@ bool ccc_view_add_cpu(struct ccc_view *view, int cpu, uint64_t design, const str
         if (!ccc_machine_add_core(machine))
             return ccc_fail(report, "more than %d kinds of core", CCC_MAX_CORES);
         machine->cores[kind] = *core;
-        machine->cores[kind].cpus = (struct ccc_cpuset){0};
+        machine->cores[kind].cpus = (struct ccc_cpuset){};
         view->designs[kind] = design;
     }
     ccc_cpuset_add(&machine->cores[kind].cpus, cpu);

@@ -16,7 +16,7 @@ struct ccc_view {
 };
 
 /*
- * Records a cache, with zeros as unknown. NULL if its level is impossible, the core is full, or
+ * Records a cache, with zeros as unknown. null if its level is impossible, the core is full, or
  * the source has described this cache already.
  */
 struct ccc_cache *ccc_declare(struct ccc_core *core, enum ccc_source source, int64_t level,

@@ -26,7 +26,7 @@ static void add_cost(struct ccc_sheet *sheet, const struct ccc_core *core, const
 static void write_operations(const struct ccc_page *page, const struct ccc_core *core)
 {
     int64_t stack_store_ps = core->operations[CCC_STACK_STORE].latency_ps;
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Operation\tLatency\tCycles\tIndependent\tCycles");
     add_cost(&sheet, core, "integer add",
@@ -61,7 +61,7 @@ static void add_bandwidth(struct ccc_sheet *sheet, const struct ccc_core *core, 
 static void write_bandwidths(const struct ccc_page *page, const struct ccc_core *core)
 {
     const struct ccc_loaded *loaded = &core->loaded;
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Bandwidth\tRead\tWrite\tLatency under load");
     for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;
@@ -79,7 +79,7 @@ static void write_bandwidths(const struct ccc_page *page, const struct ccc_core 
 
 void ccc_write_costs(const struct ccc_page *page, const struct ccc_core *core)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     write_operations(page, core);
     ccc_add_row(&sheet, "TLB level\tEntries\tPage size\tMiss cost");

@@ -41,7 +41,7 @@ const struct ccc_field ccc_sharing_fields[] = {
 
 const struct ccc_field ccc_effective_fields[] = {
     {"effective-size", "effective size", CCC_BYTES, CACHE(effective_size)},
-    {"effective-size-at-least", NULL, CCC_BYTES, CACHE(effective_size_at_least)},
+    {"effective-size-at-least", nullptr, CCC_BYTES, CACHE(effective_size_at_least)},
     {0},
 };
 
@@ -51,7 +51,7 @@ const struct ccc_field ccc_miss_fields[] = {
 };
 
 const struct ccc_field ccc_core_fields[] = {
-    {"performance", NULL, CCC_PLAIN, CORE(performance)},
+    {"performance", nullptr, CCC_PLAIN, CORE(performance)},
     {"cycle-ps", "cycle time", CCC_PICOSECONDS, CORE(cycle_ps)},
     {0},
 };
@@ -87,7 +87,7 @@ const struct ccc_field ccc_cost_fields[] = {
 };
 
 const struct ccc_field ccc_loaded_fields[] = {
-    {"cpus", NULL, CCC_PLAIN, LOADED(cpus)},
+    {"cpus", nullptr, CCC_PLAIN, LOADED(cpus)},
     {"read-mb-per-s", "read bandwidth", CCC_MEGABYTES_PER_SECOND, LOADED(read_mbps)},
     {"write-mb-per-s", "write bandwidth", CCC_MEGABYTES_PER_SECOND, LOADED(write_mbps)},
     {"latency-ps", "latency", CCC_PICOSECONDS, LOADED(latency_ps)},
@@ -95,7 +95,7 @@ const struct ccc_field ccc_loaded_fields[] = {
 };
 
 const struct ccc_field ccc_node_fields[] = {
-    {"node", NULL, CCC_INDEX, offsetof(struct ccc_node_latency, node)},
+    {"node", nullptr, CCC_INDEX, offsetof(struct ccc_node_latency, node)},
     {"latency-ps", "latency", CCC_PICOSECONDS, offsetof(struct ccc_node_latency, latency_ps)},
     {0},
 };

@@ -14,10 +14,10 @@ enum ccc_unit {
     CCC_MEGABYTES_PER_SECOND,
 };
 
-/* An int64_t of a struct. Each list ends with a NULL name. */
+/* An int64_t of a struct. Each list ends with a null name. */
 struct ccc_field {
     const char *name;
-    const char *title; /* in plain words; NULL if it says nothing about the hardware */
+    const char *title; /* in plain words; null if it says nothing about the hardware */
     enum ccc_unit unit;
     size_t offset;
 };

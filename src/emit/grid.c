@@ -19,8 +19,8 @@ void ccc_grid_row(const struct ccc_grid *grid, size_t row, char cells[][CCC_TEXT
 struct ccc_columns ccc_measure_columns(const struct ccc_grid *grid)
 {
     char cells[CCC_MAX_COLUMNS][CCC_TEXT_SIZE];
-    size_t widths[CCC_MAX_COLUMNS] = {0};
-    struct ccc_columns columns = {0};
+    size_t widths[CCC_MAX_COLUMNS] = {};
+    struct ccc_columns columns = {};
 
     for (size_t row = 1; row < grid->row_count; row++) {
         ccc_grid_row(grid, row, cells);

@@ -38,7 +38,7 @@ static const char style_sheet[] =
 
 static void write_element(FILE *out, const char *tag, const char *attributes, const char *text)
 {
-    xmlChar *escaped = xmlEncodeSpecialChars(NULL, BAD_CAST text);
+    xmlChar *escaped = xmlEncodeSpecialChars(nullptr, BAD_CAST text);
 
     fprintf(out, "<%s%s>%s</%s>", tag, attributes, escaped ? (char *)escaped : "", tag);
     xmlFree(escaped);

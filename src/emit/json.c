@@ -29,7 +29,7 @@ const char *ccc_json_element(const char *key)
     return key;
 }
 
-/* Takes over the value. Jansson accepts NULL for either side, and fails. */
+/* Takes over the value. Jansson accepts null for either side, and fails. */
 static void put(struct ccc_recorder *recorder, const char *name, json_t *value)
 {
     struct builder *builder = (struct builder *)recorder;
@@ -56,7 +56,7 @@ static void open_element(struct ccc_recorder *recorder, const char *element)
         builder->failed |=
             json_array_append_new(json_object_get(parent, arrays[i][1]), object) != 0;
     }
-    builder->path[++builder->depth] = builder->failed ? NULL : object;
+    builder->path[++builder->depth] = builder->failed ? nullptr : object;
 }
 
 /* A core always has its array of caches, so that a script can loop over it. */
@@ -94,7 +94,7 @@ json_t *ccc_to_json(const struct ccc_machine *machine)
     if (!builder.failed)
         return builder.path[0];
     json_decref(builder.path[0]);
-    return NULL;
+    return nullptr;
 }
 
 bool ccc_write_json(FILE *out, json_t *value)

@@ -32,7 +32,7 @@ struct ccc_page {
 };
 
 /* Each function takes plain text and keeps it text. Heading 3 names a grid. Any but the first three
- * may be NULL. */
+ * may be null. */
 struct ccc_style {
     void (*heading)(const struct ccc_page *page, int level, const char *text);
     void (*sentence)(const struct ccc_page *page, const char *text);

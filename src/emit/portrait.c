@@ -62,7 +62,7 @@ static struct ccc_label sources_label(const struct ccc_cache *cache)
 
 static void write_levels(const struct ccc_page *page, const struct ccc_core *core)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
     bool timed = ccc_known(core->memory.latency_ps) || ccc_known(core->memory.stream_ps),
          with_memory = timed;
 
@@ -116,13 +116,13 @@ static void write_remarks(const struct ccc_page *page, const struct ccc_cache *c
 static void write_sharing(const struct ccc_page *page, const struct ccc_machine *machine,
                           const struct ccc_core *core)
 {
-    char *list = core->cache_count ? ccc_sharing_text(machine, core, core->caches) : NULL;
+    char *list = core->cache_count ? ccc_sharing_text(machine, core, core->caches) : nullptr;
     struct ccc_label names = {""};
 
     for (size_t i = 0; i < core->cache_count; i++) {
         char *next = i + 1 < core->cache_count
                          ? ccc_sharing_text(machine, core, &core->caches[i + 1])
-                         : NULL;
+                         : nullptr;
 
         ccc_label_add(&names, ", ", ccc_cache_label(&core->caches[i]).text);
         bool like_next = list && next && strcmp(list, next) == 0;
@@ -130,7 +130,7 @@ static void write_sharing(const struct ccc_page *page, const struct ccc_machine 
         if (list && !like_next) {
             char *cut = !page->style->in_full && strlen(list) > LONGEST_LIST
                             ? strchr(list + LONGEST_LIST, ';')
-                            : NULL;
+                            : nullptr;
 
             if (cut)
                 cut[1] = '\0';
@@ -147,7 +147,7 @@ static void write_sharing(const struct ccc_page *page, const struct ccc_machine 
 
 static void write_evidence(const struct ccc_page *page, const struct ccc_core *core)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Level\tSource\tSize\tWays\tLine\tVerdict");
     for (const struct ccc_cache *cache = core->caches; cache < core->caches + core->cache_count;

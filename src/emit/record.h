@@ -22,7 +22,7 @@ void ccc_record(const struct ccc_machine *machine, struct ccc_recorder *recorder
 bool ccc_write_xml(FILE *out, const struct ccc_machine *machine);
 json_t *ccc_to_json(const struct ccc_machine *machine);
 
-/* Writes a value and releases it. It may be NULL, which fails. */
+/* Writes a value and releases it. It may be null, which fails. */
 bool ccc_write_json(FILE *out, json_t *value);
 
 /* The element of which a JSON array under this key holds several. */

@@ -48,7 +48,7 @@ bool ccc_write_sheet(const struct ccc_page *page, const char *heading, const cha
     for (size_t row = 0; row < sheet->count; row++)
         free(sheet->rows[row]);
     free(sheet->rows);
-    *sheet = (struct ccc_sheet){0};
+    *sheet = (struct ccc_sheet){};
     return has_rows;
 }
 

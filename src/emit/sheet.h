@@ -13,7 +13,7 @@ struct ccc_sheet {
 };
 
 /* Tabs separate the cells. The first row holds the titles. */
-void ccc_add_row(struct ccc_sheet *sheet, const char *format, ...) CCC_PRINTF(2);
+CCC_PRINTF(2) void ccc_add_row(struct ccc_sheet *sheet, const char *format, ...);
 
 /* Writes the sheet under the heading, if any, unless it has only titles. Empties it. Returns
  * whether it wrote. */
@@ -21,6 +21,6 @@ bool ccc_write_sheet(const struct ccc_page *page, const char *heading, const cha
                      struct ccc_sheet *sheet);
 
 /* A sentence of any length. */
-void ccc_say(const struct ccc_page *page, const char *format, ...) CCC_PRINTF(2);
+CCC_PRINTF(2) void ccc_say(const struct ccc_page *page, const char *format, ...);
 
 #endif

@@ -13,7 +13,7 @@ static void open_element(struct ccc_recorder *recorder, const char *element)
 {
     struct builder *builder = (struct builder *)recorder;
 
-    builder->node = xmlNewChild(builder->node, NULL, BAD_CAST element, NULL);
+    builder->node = xmlNewChild(builder->node, nullptr, BAD_CAST element, nullptr);
     builder->failed |= !builder->node;
 }
 
@@ -21,7 +21,7 @@ static void close_element(struct ccc_recorder *recorder)
 {
     struct builder *builder = (struct builder *)recorder;
 
-    builder->node = builder->node ? builder->node->parent : NULL;
+    builder->node = builder->node ? builder->node->parent : nullptr;
 }
 
 static void add_text(struct ccc_recorder *recorder, const char *name, const char *value)
@@ -45,13 +45,13 @@ bool ccc_write_xml(FILE *out, const struct ccc_machine *machine)
 {
     xmlDoc *document = xmlNewDoc(BAD_CAST "1.0");
     struct builder builder = {
-        {open_element, close_element, add_text, add_number, add_flag}, NULL, false};
-    xmlChar *text = NULL;
+        {open_element, close_element, add_text, add_number, add_flag}, nullptr, false};
+    xmlChar *text = nullptr;
     int length = 0;
 
     if (!document)
         return false;
-    builder.node = xmlNewDocNode(document, NULL, BAD_CAST "cpucacheconfig", NULL);
+    builder.node = xmlNewDocNode(document, nullptr, BAD_CAST "cpucacheconfig", nullptr);
     xmlDocSetRootElement(document, builder.node);
     ccc_record(machine, &builder.recorder);
     if (!builder.failed)

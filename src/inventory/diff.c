@@ -33,7 +33,7 @@ CCC_PRINTF(2) static void differ(struct comparison *comparison, const char *form
 static void compare_text(struct comparison *comparison, const char *what, const char *old,
                          const char *new)
 {
-    if (*old && strcmp(old, new) != 0 && *new &&strcmp(old, CCC_UNNAMED_HYPERVISOR) != 0 &&
+    if (*old && strcmp(old, new) != 0 && *new && strcmp(old, CCC_UNNAMED_HYPERVISOR) != 0 &&
         strcmp(new, CCC_UNNAMED_HYPERVISOR) != 0)
         differ(comparison, "the %s changed from \"%s\" to \"%s\"", what, old, new);
 }
@@ -152,8 +152,8 @@ static void compare_transfers(struct comparison *comparison, const struct ccc_tr
     double old_top = fmax((double)old->latency_ps, (double)old->latency_max_ps);
     double new_top = fmax((double)new->latency_ps, (double)new->latency_max_ps);
 
-    if ((double)new->latency_ps > old_top *(1 + comparison->tolerance / 100) ||
-        new_top < (double)old->latency_ps *(1 - comparison->tolerance / 100))
+    if ((double)new->latency_ps > old_top * (1 + comparison->tolerance / 100) ||
+        new_top < (double)old->latency_ps * (1 - comparison->tolerance / 100))
         differ(comparison, "the time from CPU %lld to CPU %lld was %s and is %s",
                (long long)new->from_cpu, (long long)new->to_cpu, ccc_transfer_label(old).text,
                ccc_transfer_label(new).text);
@@ -240,14 +240,14 @@ size_t ccc_diff(FILE *out, const struct ccc_machine *old, const struct ccc_machi
         .new = new,
         .tolerance = tolerance,
         .same_fingerprint =
-            *old->host.fingerprint &&strcmp(old->host.fingerprint, new->host.fingerprint) == 0,
+            *old->host.fingerprint && strcmp(old->host.fingerprint, new->host.fingerprint) == 0,
     };
     bool several = old->core_count > 1 || new->core_count > 1;
     /* Runs on one hybrid machine may each have looked at only some of its kinds. */
     bool one_machine =
         comparison.same_fingerprint && (several || ccc_known(old->cores[0].performance));
-    const struct ccc_core *partners[CCC_MAX_CORES] = {0};
-    bool taken[CCC_MAX_CORES] = {0};
+    const struct ccc_core *partners[CCC_MAX_CORES] = {};
+    bool taken[CCC_MAX_CORES] = {};
 
     for (size_t i = 0; i < CCC_HOST_TEXT_COUNT; i++)
         compare_text(&comparison, ccc_host_texts[i].title, ccc_host_text(&old->host, i),

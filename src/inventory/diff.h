@@ -9,7 +9,7 @@
 #define CCC_IGNORE_TIMINGS (-1.0)
 
 /*
- * Writes a line for each difference, unless `out` is NULL, and returns how many there are. A value
+ * Writes a line for each difference, unless `out` is null, and returns how many there are. A value
  * that one side does not know is none. Measured values differ if they are more than `tolerance`
  * percent of the old value apart.
  */

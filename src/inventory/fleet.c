@@ -24,10 +24,10 @@ static int by_hash(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* The entry for a hash, with no group if it is new. NULL for lack of memory. */
+/* The entry for a hash, with no group if it is new. null for lack of memory. */
 static struct slot *look_up(struct ccc_inventory *inventory, uint64_t hash)
 {
-    return ccc_tree_add(&inventory->index, &(struct slot){hash, NULL}, sizeof(struct slot),
+    return ccc_tree_add(&inventory->index, &(struct slot){hash, nullptr}, sizeof(struct slot),
                         by_hash);
 }
 
@@ -70,10 +70,10 @@ static uint64_t hash_hardware(const struct ccc_machine *machine, size_t *known)
 static struct ccc_group *find_namesake(struct ccc_group *group, const struct ccc_machine *machine)
 {
     for (int i = 0; group && i < MOST_NAMESAKES; i++, group = group->namesake) {
-        if (ccc_diff(NULL, &group->machine, machine, CCC_IGNORE_TIMINGS) == 0)
+        if (ccc_diff(nullptr, &group->machine, machine, CCC_IGNORE_TIMINGS) == 0)
             return group;
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct ccc_group *add_group(struct ccc_inventory *inventory)
@@ -82,7 +82,7 @@ static struct ccc_group *add_group(struct ccc_inventory *inventory)
     struct ccc_group **groups = ccc_grow(inventory->groups, count, sizeof(struct ccc_group *));
 
     if (!groups)
-        return NULL;
+        return nullptr;
     inventory->groups = groups;
 
     struct ccc_group *group = calloc(1, sizeof *group);
@@ -103,7 +103,7 @@ static struct ccc_group *group_for(struct ccc_inventory *inventory,
         look_up(inventory, ccc_hash(~CCC_HASH_START, fingerprint, strlen(fingerprint)));
 
     if (!exact || !named)
-        return NULL;
+        return nullptr;
     if (!exact->group && *fingerprint)
         exact->group = find_namesake(named->group, machine);
     if (!exact->group && (exact->group = add_group(inventory))) {
@@ -154,18 +154,18 @@ bool ccc_inventory_add(struct ccc_inventory *inventory, const char *path,
     struct ccc_group *group = group_for(inventory, machine, hash_hardware(machine, &known));
 
     if (group && !add_sample(group, path, machine))
-        group = NULL;
+        group = nullptr;
     if (group && group->count)
         hash_hardware(&group->machine, &known_before);
     if (group && (group->count++ == 0 || known > known_before)) {
         ccc_machine_clear(&group->machine);
         group->machine = *machine;
-        *machine = (struct ccc_machine){0};
+        *machine = (struct ccc_machine){};
         ccc_set_text(group->example, path);
     }
-    inventory->file_count += group != NULL;
+    inventory->file_count += group != nullptr;
     ccc_machine_clear(machine);
-    return group != NULL;
+    return group != nullptr;
 }
 
 void ccc_inventory_clear(struct ccc_inventory *inventory)
@@ -178,7 +178,7 @@ void ccc_inventory_clear(struct ccc_inventory *inventory)
     }
     free(inventory->groups);
     tdestroy(inventory->index, free);
-    *inventory = (struct ccc_inventory){0};
+    *inventory = (struct ccc_inventory){};
 }
 
 static int commonest_first(const void *left, const void *right)

@@ -12,7 +12,7 @@
 /* The grid of kinds has a column for every cache there can be, and shows those that are in use. */
 #define CACHE_COLUMNS (CCC_MAX_LEVEL * CCC_CACHE_TYPE_COUNT)
 #define KIND_COLUMNS (6 + CACHE_COLUMNS)
-_Static_assert(KIND_COLUMNS <= CCC_MAX_COLUMNS, "a grid has room for every cache");
+static_assert(KIND_COLUMNS <= CCC_MAX_COLUMNS, "a grid has room for every cache");
 
 struct cells {
     char text[CACHE_COLUMNS * sizeof(struct ccc_label) + 1];
@@ -80,11 +80,11 @@ static struct ccc_label cpus_cell(const struct ccc_core *core)
 
 static void write_kinds(const struct ccc_page *page, const struct ccc_inventory *inventory)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
     char alignment[KIND_COLUMNS + 1] = "rrrl";
 
     memset(alignment + strlen(alignment), 'r', KIND_COLUMNS - strlen(alignment));
-    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tModel\tCPUs%s", cache_cells(NULL).text);
+    ccc_add_row(&sheet, "Kind\tFiles\tDisturbed\tCPU\tModel\tCPUs%s", cache_cells(nullptr).text);
     for (size_t i = 0; i < inventory->group_count; i++) {
         const struct ccc_group *group = inventory->groups[i];
         const struct ccc_core *cores = group->machine.cores;
@@ -107,7 +107,7 @@ static void write_kinds(const struct ccc_page *page, const struct ccc_inventory 
 
 static void write_timings(const struct ccc_page *page, const struct ccc_group *group)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Timing\tFiles\tMedian\tMiddle half\tLeast\tMost");
     for (size_t i = 0; i < CCC_TIMING_COUNT; i++) {
@@ -127,7 +127,7 @@ static void write_timings(const struct ccc_page *page, const struct ccc_group *g
 
 static void write_outliers(const struct ccc_page *page, const struct ccc_group *group)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
     size_t count = outlier_count(group);
 
     ccc_add_row(&sheet, "Outlier\tFarthest timing\tValue\tFrom median");
@@ -169,7 +169,7 @@ void ccc_write_inventory(const struct ccc_page *page, const struct ccc_inventory
         page->style->end(page);
 }
 
-/* Jansson takes NULL anywhere, and then fails. */
+/* Jansson takes null anywhere, and then fails. */
 static json_t *group_to_json(const struct ccc_group *group)
 {
     json_t *timings = json_object(), *outliers = json_array();
@@ -197,7 +197,8 @@ static json_t *group_to_json(const struct ccc_group *group)
     }
     return json_pack("{sIsIsssososo}", "count", (json_int_t)group->count, "disturbed",
                      (json_int_t)group->disturbed, "example", group->example, "timings", timings,
-                     "outliers", outliers, "machine", failed ? NULL : ccc_to_json(&group->machine));
+                     "outliers", outliers, "machine",
+                     failed ? nullptr : ccc_to_json(&group->machine));
 }
 
 json_t *ccc_inventory_to_json(const struct ccc_inventory *inventory)
@@ -207,7 +208,7 @@ json_t *ccc_inventory_to_json(const struct ccc_inventory *inventory)
     for (size_t i = 0; i < inventory->group_count; i++) {
         if (json_array_append_new(kinds, group_to_json(inventory->groups[i])) != 0) {
             json_decref(kinds);
-            return NULL;
+            return nullptr;
         }
     }
     return json_pack("{sisIso}", "version", CCC_FORMAT_VERSION, "files",

@@ -9,7 +9,7 @@
 
 void ccc_write_inventory(const struct ccc_page *page, const struct ccc_inventory *inventory);
 
-/* NULL for lack of memory. */
+/* null for lack of memory. */
 json_t *ccc_inventory_to_json(const struct ccc_inventory *inventory);
 
 #endif

@@ -81,7 +81,7 @@ static struct ccc_spread find_spread(struct ccc_sample *samples, size_t count, s
             values[known++] = samples[i].values[timing];
     }
     if (!known)
-        return (struct ccc_spread){0};
+        return (struct ccc_spread){};
     qsort(values, known, sizeof *values, by_value);
 
     struct ccc_spread spread = {known,

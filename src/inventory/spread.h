@@ -29,7 +29,7 @@ struct ccc_spread {
     int64_t least, low_quartile, median, high_quartile, most;
 };
 
-/* Leaves the path NULL. False if the core has none of these timings. */
+/* Leaves the path null. False if the core has none of these timings. */
 bool ccc_take_sample(const struct ccc_core *core, struct ccc_sample *sample);
 
 /* Also puts the outliers first, the farthest before the others. Fails only for lack of memory. */

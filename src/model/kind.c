@@ -49,7 +49,7 @@ const struct ccc_core *ccc_choose_core(const struct ccc_machine *machine, int cp
 
     if (!core) {
         ccc_fail(report, "the configuration has no CPU %d", cpu);
-        return NULL;
+        return nullptr;
     }
     if (cpu == CCC_ANY_CPU && machine->core_count > 1)
         ccc_note(report, CCC_NOTICE,

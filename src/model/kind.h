@@ -7,7 +7,7 @@
 
 #define CCC_ANY_CPU (-1)
 
-/* The kind that has `cpu`, or for CCC_ANY_CPU the fastest. NULL if there is no such CPU. */
+/* The kind that has `cpu`, or for CCC_ANY_CPU the fastest. null if there is no such CPU. */
 const struct ccc_core *ccc_core_for(const struct ccc_machine *machine, int cpu);
 
 /* The same, with an error, and with notices of a choice and of disturbed timings. */

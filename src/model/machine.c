@@ -133,7 +133,7 @@ const struct ccc_cache *ccc_core_cache(const struct ccc_core *core, int level,
         if (core->caches[i].level == level && core->caches[i].type == type)
             return &core->caches[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct ccc_cache *ccc_core_data_cache(const struct ccc_core *core, int level)
@@ -147,7 +147,7 @@ const struct ccc_cache *ccc_core_counterpart(const struct ccc_core *core,
                                              const struct ccc_cache *cache)
 {
     if (!core)
-        return NULL;
+        return nullptr;
     return cache->type == CCC_INSTRUCTION ? ccc_core_cache(core, cache->level, CCC_INSTRUCTION)
                                           : ccc_core_data_cache(core, cache->level);
 }
@@ -162,7 +162,7 @@ struct ccc_cache *ccc_core_add_cache(struct ccc_core *core, int level, enum ccc_
     if (cache < end && cache->level == level && cache->type == type)
         return cache;
     if (core->cache_count == CCC_MAX_CACHES)
-        return NULL;
+        return nullptr;
 
     memmove(cache + 1, cache, (size_t)(end - cache) * sizeof *cache);
     core->cache_count++;
@@ -187,16 +187,16 @@ const struct ccc_core *ccc_machine_core_of(const struct ccc_machine *machine, in
         if (ccc_cpuset_has(&machine->cores[i].cpus, cpu))
             return &machine->cores[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 struct ccc_core *ccc_machine_add_core(struct ccc_machine *machine)
 {
     if (machine->core_count == CCC_MAX_CORES)
-        return NULL;
+        return nullptr;
     struct ccc_core *cores = realloc(machine->cores, (machine->core_count + 1) * sizeof *cores);
     if (!cores)
-        return NULL;
+        return nullptr;
     machine->cores = cores;
     ccc_core_init(&cores[machine->core_count]);
     return &cores[machine->core_count++];
@@ -209,5 +209,5 @@ void ccc_machine_clear(struct ccc_machine *machine)
         free(machine->sharers[level][1]);
     }
     free(machine->cores);
-    *machine = (struct ccc_machine){0};
+    *machine = (struct ccc_machine){};
 }

@@ -5,7 +5,6 @@
 #ifndef CCC_MODEL_MACHINE_H
 #define CCC_MODEL_MACHINE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -249,15 +248,15 @@ bool ccc_core_same_caches(const struct ccc_core *a, const struct ccc_core *b);
 /* Makes every value unknown. */
 void ccc_core_init(struct ccc_core *core);
 
-/* The cache of exactly this level and type, or NULL. */
+/* The cache of exactly this level and type, or null. */
 const struct ccc_cache *ccc_core_cache(const struct ccc_core *core, int level,
                                        enum ccc_cache_type type);
 
-/* The data or unified cache of this level, or NULL. */
+/* The data or unified cache of this level, or null. */
 const struct ccc_cache *ccc_core_data_cache(const struct ccc_core *core, int level);
 
 /*
- * The cache of `core`, which may be NULL, that does the job of another core's cache; or NULL. Data
+ * The cache of `core`, which may be null, that does the job of another core's cache; or null. Data
  * and unified caches match, since timing cannot tell them apart.
  */
 const struct ccc_cache *ccc_core_counterpart(const struct ccc_core *core,
@@ -265,14 +264,14 @@ const struct ccc_cache *ccc_core_counterpart(const struct ccc_core *core,
 
 /*
  * The cache of this level and type, inserted in order with unknown values if it is new, which
- * moves later caches. NULL if the core is full.
+ * moves later caches. null if the core is full.
  */
 struct ccc_cache *ccc_core_add_cache(struct ccc_core *core, int level, enum ccc_cache_type type);
 
-/* The kind that has this CPU, or NULL. */
+/* The kind that has this CPU, or null. */
 const struct ccc_core *ccc_machine_core_of(const struct ccc_machine *machine, int cpu);
 
-/* Appends a core of unknown values, which may move the others. NULL if there is no room. */
+/* Appends a core of unknown values, which may move the others. null if there is no room. */
 struct ccc_core *ccc_machine_add_core(struct ccc_machine *machine);
 
 /* Frees what the machine holds and zeroes it. */

@@ -29,7 +29,7 @@ int ccc_sharers(const struct ccc_machine *machine, const struct ccc_cache *cache
     const uint16_t *next = machine->sharers[cache->level - 1][cache->type == CCC_INSTRUCTION];
     int count = 0;
 
-    *cpus = (struct ccc_cpuset){0};
+    *cpus = (struct ccc_cpuset){};
     if (!next || cpu < 0 || cpu >= CCC_MAX_CPUS || !next[cpu])
         return 0;
     for (; !ccc_cpuset_has(cpus, cpu); cpu = next[cpu] - 1, count++)
@@ -54,9 +54,9 @@ char *ccc_sharing_text(const struct ccc_machine *machine, const struct ccc_core 
                        const struct ccc_cache *cache)
 {
     struct ccc_instances walk = {.machine = machine, .core = core, .cache = cache};
-    char list[CCC_CPU_LIST_SIZE], *text = NULL;
+    char list[CCC_CPU_LIST_SIZE], *text = nullptr;
     size_t length;
-    FILE *out = cache->shared_by == 1 ? NULL : open_memstream(&text, &length);
+    FILE *out = cache->shared_by == 1 ? nullptr : open_memstream(&text, &length);
     bool shared = false;
 
     for (const char *separator = ""; out && ccc_next_instance(&walk); separator = ";") {
@@ -67,5 +67,5 @@ char *ccc_sharing_text(const struct ccc_machine *machine, const struct ccc_core 
     if (out && fclose(out) == 0 && shared)
         return text;
     free(text);
-    return NULL;
+    return nullptr;
 }

@@ -28,7 +28,7 @@ struct ccc_instances {
 
 bool ccc_next_instance(struct ccc_instances *walk);
 
-/* Such as "0;1-2", to be freed. NULL if that is unknown, or if no instance has several CPUs. */
+/* Such as "0;1-2", to be freed. null if that is unknown, or if no instance has several CPUs. */
 char *ccc_sharing_text(const struct ccc_machine *machine, const struct ccc_core *core,
                        const struct ccc_cache *cache);
 

@@ -17,12 +17,12 @@ int64_t ccc_size_to_simulate(const struct ccc_cache *cache)
 
 static const struct ccc_cache *if_sized(const struct ccc_cache *cache)
 {
-    return cache && ccc_known(ccc_size_to_simulate(cache)) ? cache : NULL;
+    return cache && ccc_known(ccc_size_to_simulate(cache)) ? cache : nullptr;
 }
 
 static const struct ccc_cache *last_level(const struct ccc_core *core)
 {
-    const struct ccc_cache *last = NULL;
+    const struct ccc_cache *last = nullptr;
 
     for (int level = 1; level <= CCC_DEEPEST_LL; level++) {
         const struct ccc_cache *cache = if_sized(ccc_core_data_cache(core, level));
@@ -31,7 +31,7 @@ static const struct ccc_cache *last_level(const struct ccc_core *core)
                       ccc_size_to_simulate(cache) > ccc_size_to_simulate(last)))
             last = cache;
     }
-    return last && last->level == 1 && last->type != CCC_UNIFIED ? NULL : last;
+    return last && last->level == 1 && last->type != CCC_UNIFIED ? nullptr : last;
 }
 
 const struct ccc_cache *ccc_slot_cache(const struct ccc_core *core, enum ccc_slot slot)

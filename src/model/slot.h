@@ -15,7 +15,7 @@ enum ccc_slot {
 
 extern const char *const ccc_slot_names[CCC_SLOT_COUNT];
 
-/* The real cache that a slot stands for, or NULL. */
+/* The real cache that a slot stands for, or null. */
 const struct ccc_cache *ccc_slot_cache(const struct ccc_core *core, enum ccc_slot slot);
 
 /* The size, or else the usable size in coarse steps, so that runs agree; or CCC_UNKNOWN. */

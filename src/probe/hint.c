@@ -5,7 +5,7 @@
 
 static struct ccc_geometry geometry_of(const struct ccc_core *declared, int level)
 {
-    const struct ccc_cache *cache = declared ? ccc_core_data_cache(declared, level) : NULL;
+    const struct ccc_cache *cache = declared ? ccc_core_data_cache(declared, level) : nullptr;
 
     return cache ? cache->geometry : CCC_NO_GEOMETRY;
 }
@@ -35,7 +35,7 @@ const char *ccc_suspect_share(const struct ccc_geometry *found, const struct ccc
     return found->ways < hint->ways && 2 * found->ways > hint->ways && found->line == hint->line &&
                    found->size / found->ways == hint->size / hint->ways
                ? "some of the declared ways were missing, as when a busy SMT sibling holds them"
-               : NULL;
+               : nullptr;
 }
 
 bool ccc_hint_has_more_ways(const struct ccc_core *declared, const struct ccc_search *search)

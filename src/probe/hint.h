@@ -7,7 +7,7 @@
 
 #include "probe/geometry/geometry.h"
 
-/* In each of these, `declared` may be NULL. */
+/* In each of these, `declared` may be null. */
 
 /* Whether the search has seen just what was declared, and cannot prove it without a long wait. */
 bool ccc_hint_ends_search(const struct ccc_core *declared, const struct ccc_search *search);
@@ -15,7 +15,7 @@ bool ccc_hint_ends_search(const struct ccc_core *declared, const struct ccc_sear
 /* The declared size of a level, or 0. */
 size_t ccc_hinted_size(const struct ccc_core *declared, int level);
 
-/* A reason to distrust a result that only lacks some of the declared ways, or NULL. */
+/* A reason to distrust a result that only lacks some of the declared ways, or null. */
 const char *ccc_suspect_share(const struct ccc_geometry *found, const struct ccc_geometry *hint);
 
 /* Whether there is that reason to distrust what the search has measured. */

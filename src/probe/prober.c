@@ -45,7 +45,7 @@ void ccc_prober_close(struct ccc_prober *prober)
 {
     free(prober->offsets);
     free(prober->blocks);
-    prober->offsets = prober->blocks = NULL;
+    prober->offsets = prober->blocks = nullptr;
 }
 
 void ccc_allow(struct ccc_prober *prober, double ms)

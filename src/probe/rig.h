@@ -5,7 +5,6 @@
 #ifndef CCC_PROBE_RIG_H
 #define CCC_PROBE_RIG_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -236,7 +236,8 @@ static void conclude(struct survey *survey, int skipped)
 
         *cache = core->caches[found];
         cache->level = (int)i + 1;
-        ccc_conclude(i < private_count ? survey->declared : NULL, &survey->searches[found], cache);
+        ccc_conclude(i < private_count ? survey->declared : nullptr, &survey->searches[found],
+                     cache);
     }
     core->memory.latency_ps = ccc_rounded(survey->memory.latency_ps);
     if (!ccc_known(core->memory.latency_ps))

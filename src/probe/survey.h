@@ -8,7 +8,7 @@
 
 /*
  * Fills a core of unknown values with one cache for each data level, as ccc_time_core() describes.
- * `declared` may be NULL. Fails if the rig's times cannot be those of real caches.
+ * `declared` may be null. Fails if the rig's times cannot be those of real caches.
  */
 bool ccc_survey(struct ccc_prober *prober, const struct ccc_core *declared, struct ccc_core *core,
                 struct ccc_report *report);

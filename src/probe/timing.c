@@ -201,7 +201,7 @@ bool ccc_time_core(const struct ccc_timing_request *request, struct ccc_core *me
         if (!request->any_cpu_will_do)
             done = ccc_fail(report, "cannot stay on CPU %d", request->cpu);
     }
-    announce(request, NULL, 1);
+    announce(request, nullptr, 1);
     if (run.pinned)
         ccc_affinity_set(&run.allowed);
     return done;

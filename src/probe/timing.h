@@ -6,9 +6,9 @@
 #include "model/machine.h"
 
 /* Told of each step of a thorough run before it starts; `done` rises from 0, and at 1 the name is
- * NULL. */
+ * null. */
 struct ccc_progress {
-    void (*step)(void *context, const char *name, double done); /* may be NULL */
+    void (*step)(void *context, const char *name, double done); /* may be null */
     void *context;
 };
 
@@ -21,7 +21,7 @@ struct ccc_peer {
 struct ccc_timing_request {
     int cpu;
     bool any_cpu_will_do;            /* all are of one kind, so pinning may be refused */
-    const struct ccc_core *declared; /* hints that shorten the search; may be NULL, and may lie */
+    const struct ccc_core *declared; /* hints that shorten the search; may be null, and may lie */
     bool thorough;
     size_t peer_count; /* thorough runs: one allowed CPU of each sharing domain around `cpu` */
     struct ccc_peer peers[CCC_MAX_TRANSFERS];

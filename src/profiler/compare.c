@@ -84,7 +84,7 @@ static void write_totals(const struct ccc_page *page, const struct ccc_side side
 {
     const uint64_t *old = sides[0].totals, *new = sides[1].totals;
     size_t events = sides->event_count;
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Total\tOld\tNew\tChange");
     add_change(&sheet, "user time", ccc_duration_label, old[CCC_PS], new[CCC_PS]);
@@ -97,19 +97,19 @@ static void write_totals(const struct ccc_page *page, const struct ccc_side side
                        old[event], new[event]);
     }
     add_change(&sheet, "instructions", millions_label, old[CCC_IR], new[CCC_IR]);
-    ccc_write_sheet(page, NULL, "lrrr", &sheet);
+    ccc_write_sheet(page, nullptr, "lrrr", &sheet);
 }
 
 static void write_functions(const struct ccc_page *page, struct ccc_times *const *functions,
                             size_t count)
 {
-    struct ccc_sheet sheet = {0};
+    struct ccc_sheet sheet = {};
 
     ccc_add_row(&sheet, "Function (own time)\tOld\tNew\tChange");
     for (size_t i = 0; i < count && i < SHOWN_FUNCTIONS; i++)
         add_change(&sheet, ccc_label("%.80s", functions[i]->name).text, ccc_duration_label,
                    functions[i]->ps[0], functions[i]->ps[1]);
-    ccc_write_sheet(page, NULL, "lrrr", &sheet);
+    ccc_write_sheet(page, nullptr, "lrrr", &sheet);
     if (count > SHOWN_FUNCTIONS)
         ccc_say(page, "%zu more functions moved less.", count - SHOWN_FUNCTIONS);
 }

@@ -18,7 +18,7 @@ bool ccc_is_slower(const struct ccc_comparison *comparison, double tolerance);
 void ccc_write_comparison(const struct ccc_page *page, const struct ccc_comparison *comparison,
                           double tolerance);
 
-/* NULL for lack of memory. */
+/* null for lack of memory. */
 json_t *ccc_comparison_to_json(const struct ccc_comparison *comparison, double tolerance);
 
 #endif

@@ -104,11 +104,11 @@ static bool write_parameters(const struct run *run)
            ccc_fail(run->report, "cannot write %s: %s", path, strerror(errno));
 }
 
-/* Calls `visit`, unless it is NULL, until it fails. Returns how many files there are, or -1. */
+/* Calls `visit`, unless it is null, until it fails. Returns how many files there are, or -1. */
 static int for_files(struct run *run, const char *suffix, bool (*visit)(struct run *, const char *))
 {
     struct dirent **names;
-    int count = scandir(run->job.folder, &names, NULL, versionsort), found = 0;
+    int count = scandir(run->job.folder, &names, nullptr, versionsort), found = 0;
 
     for (int i = 0; i < count; i++) {
         const char *dot = strrchr(names[i]->d_name, '.');
@@ -173,7 +173,7 @@ static bool write_profile(struct run *run, int status)
                    : ccc_fail(run->report, "Valgrind failed, or could not write in %s",
                               run->job.folder);
 
-    int missing = for_files(run, CCC_RUNNING_SUFFIX, NULL);
+    int missing = for_files(run, CCC_RUNNING_SUFFIX, nullptr);
     int parts = for_files(run, CCC_PART_SUFFIX, merge);
 
     if (parts <= 0)
@@ -248,7 +248,7 @@ int ccc_run_profiler(const struct ccc_profiling *request, struct ccc_report *rep
 
     run = (struct run){.request = request, .report = report, .pid = getpid()};
     run.job.ended = on_end;
-    run.job.tick = request->progress ? show_progress : NULL;
+    run.job.tick = request->progress ? show_progress : nullptr;
     if (prepare(&run) && make_command(&run) && write_parameters(&run)) {
         run.job.line = run.command.words;
         return ccc_job_run(&run.job, report);

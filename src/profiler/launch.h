@@ -5,7 +5,7 @@
 #include "base/report.h"
 
 struct ccc_profiling {
-    const char *config; /* may be NULL, like the next two */
+    const char *config; /* may be null, like the next two */
     const char *out;
     const char *only;
     int cpu;

@@ -153,7 +153,7 @@ static void add_tlbs(struct filling *filling, const struct ccc_core *core,
     parameters->page_size =
         page >= 4096 && page <= 65536 && !(page & (page - 1)) ? (uint32_t)page : 4096;
     for (size_t i = 0; i < count; i++) {
-        const struct ccc_tlb *tlb = i < core->tlb_count ? &core->tlbs[i] : NULL;
+        const struct ccc_tlb *tlb = i < core->tlb_count ? &core->tlbs[i] : nullptr;
         const char *name = core->tlb_count ? "second TLB" : "TLBs";
 
         parameters->tlbs[i].entries =
@@ -197,7 +197,7 @@ bool ccc_parameters_of(const struct ccc_core *core, bool is_guest,
 {
     struct filling filling = {.is_guest = is_guest};
 
-    *parameters = (struct ccc_parameters){0};
+    *parameters = (struct ccc_parameters){};
     filling.cycle_ps = value_or(
         &filling, ccc_known(core->instruction_max_ps) ? core->instruction_max_ps : core->cycle_ps,
         CYCLE_PS, "clock");

@@ -34,7 +34,7 @@ static bool append(struct list *list, void *item)
 
 static void *item_of(const struct list *list, uint32_t number)
 {
-    return number < list->count ? list->items[number] : NULL;
+    return number < list->count ? list->items[number] : nullptr;
 }
 
 static int by_text(const void *left, const void *right)
@@ -52,7 +52,7 @@ static int by_routine(const void *left, const void *right)
     const struct ccc_routine *a = left, *b = right;
 
     if (a == b || !a || !b)
-        return (a != NULL) - (b != NULL);
+        return (a != nullptr) - (b != nullptr);
     if (a->object != b->object)
         return order(a->object->number, b->object->number);
     return a->name != b->name ? order(a->name->number, b->name->number)
@@ -94,8 +94,8 @@ void ccc_sort_entries(struct ccc_profile *profile)
 
 static struct ccc_name *read_name(struct ccc_profile *profile, FILE *file, uint32_t size)
 {
-    struct ccc_name *wanted = size <= LONGEST_TEXT ? calloc(1, sizeof *wanted + size + 1) : NULL;
-    struct ccc_name *name = NULL;
+    struct ccc_name *wanted = size <= LONGEST_TEXT ? calloc(1, sizeof *wanted + size + 1) : nullptr;
+    struct ccc_name *name = nullptr;
 
     if (wanted && fread(wanted->text, size, 1, file) == 1)
         name = ccc_tree_add(&profile->names, wanted, sizeof *wanted + size + 1, by_text);
@@ -115,7 +115,7 @@ static struct ccc_entry *next_entry(struct ccc_profile *profile)
     size_t room = 4 * profile->entry_count + FIRST_ROOM;
     char *entries = reallocarray(profile->entries, room, ccc_entry_size(profile));
     if (!entries)
-        return NULL;
+        return nullptr;
     profile->entries = entries;
     profile->entry_room = room;
     return ccc_entry(profile, profile->entry_count);
@@ -130,7 +130,7 @@ static bool read_entry(struct ccc_profile *profile, const struct part *part,
     if (!entry)
         return false;
     *entry = (struct ccc_entry){item_of(&part->routines, record->function),
-                                is_call ? item_of(&part->routines, record->callee) : NULL,
+                                is_call ? item_of(&part->routines, record->callee) : nullptr,
                                 item_of(&part->names, record->file), record->line, record->calls};
     if (!entry->routine || !entry->file || (is_call && !entry->callee) ||
         fread(entry->events, ccc_event_count(profile) * sizeof *entry->events, 1, part->file) != 1)

@@ -21,7 +21,7 @@ struct ccc_routine {
 
 /* The self cost of a line, or the inclusive cost of the calls from it to one function. */
 struct ccc_entry {
-    const struct ccc_routine *routine, *callee; /* the callee may be NULL */
+    const struct ccc_routine *routine, *callee; /* the callee may be null */
     struct ccc_name *file;
     uint32_t line;
     uint64_t calls;
@@ -33,7 +33,7 @@ struct ccc_profile {
     const struct ccc_core *core;
     const struct ccc_parameters *parameters;
     char *const *command;
-    const char *only; /* may be NULL */
+    const char *only; /* may be null */
 
     uint32_t name_count;
     void *names, *routines; /* search trees */

@@ -42,7 +42,7 @@ static int by_number(const void *left, const void *right)
 
 static struct ccc_times *named(struct ccc_comparison *comparison, const char *name)
 {
-    struct ccc_times *wanted = calloc(1, sizeof *wanted + strlen(name) + 1), **found = NULL;
+    struct ccc_times *wanted = calloc(1, sizeof *wanted + strlen(name) + 1), **found = nullptr;
     struct ccc_times **functions =
         ccc_grow(comparison->functions, comparison->function_count, sizeof(struct ccc_times *));
 
@@ -54,18 +54,18 @@ static struct ccc_times *named(struct ccc_comparison *comparison, const char *na
     if (found && *found == wanted)
         return functions[comparison->function_count++] = wanted;
     free(wanted);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 /* "(7) name" explains a number, and "(7)" uses it. */
 static struct ccc_times *function_of(struct reading *reading, const char *text)
 {
     char *rest;
-    struct numbered wanted = {strtoul(text + (*text == '('), &rest, 10), NULL}, *entry;
+    struct numbered wanted = {strtoul(text + (*text == '('), &rest, 10), nullptr}, *entry;
 
     if (*text != '(' || *rest != ')' ||
         !(entry = ccc_tree_add(&reading->by_number, &wanted, sizeof wanted, by_number)))
-        return NULL;
+        return nullptr;
     if (rest[1] == ' ')
         entry->function = named(reading->comparison, rest + 2);
     return entry->function;
@@ -130,7 +130,7 @@ static bool read_line(struct reading *reading, struct ccc_side *side)
         return !(value = ccc_after(text, "events:")) || read_events(side, value) ||
                ccc_refuse_line(&reading->in, NOT_OURS);
     }
-    reading->inclusive_next |= ccc_after(text, "calls=") != NULL;
+    reading->inclusive_next |= ccc_after(text, "calls=") != nullptr;
 
     bool understood = reading->complete               ? !*text
                       : isdigit((unsigned char)*text) ? read_costs(reading, text)

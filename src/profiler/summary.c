@@ -79,7 +79,7 @@ static void find_costliest(const struct ccc_profile *profile, struct cost top[SH
 void ccc_write_summary(FILE *out, const struct ccc_profile *profile)
 {
     const uint64_t *totals = profile->totals;
-    struct cost top[SHOWN_FUNCTIONS] = {0};
+    struct cost top[SHOWN_FUNCTIONS] = {};
     size_t count = ccc_event_count(profile);
 
     fprintf(out, "cpucacheconfig: %s of %s user time, in %s million instructions\n",

@@ -101,8 +101,8 @@ static void write_header(FILE *out, const struct ccc_profile *profile, int pid)
 
 void ccc_write_profile(FILE *out, const struct ccc_profile *profile, int pid)
 {
-    const struct ccc_routine *routine = NULL;
-    const struct ccc_name *file = NULL;
+    const struct ccc_routine *routine = nullptr;
+    const struct ccc_name *file = nullptr;
 
     write_header(out, profile, pid);
     for (size_t i = 0; i < profile->entry_count; i++) {

@@ -14,7 +14,7 @@ static int64_t data(const struct cpucacheconfig *config, int cpu, int level,
 
 Test(api, every_property_is_read)
 {
-    struct cpucacheconfig *config = cpucacheconfig_load(FIXTURES "timed.xml", NULL);
+    struct cpucacheconfig *config = cpucacheconfig_load(FIXTURES "timed.xml", nullptr);
     const int64_t properties[] = {
         33554432, 16, 64, 2, 8388608, 12000, 1000, 32768, CPUCACHECONFIG_UNKNOWN};
     const int64_t costs[] = {250, 50, 250, 4500, 5000, CPUCACHECONFIG_UNKNOWN};
@@ -39,7 +39,7 @@ Test(api, every_property_is_read)
 Test(api, a_cpu_chooses_its_kind_of_core)
 {
     setenv("CPUCACHECONFIG", FIXTURES "hybrid.xml", 1);
-    struct cpucacheconfig *config = cpucacheconfig_find(NULL);
+    struct cpucacheconfig *config = cpucacheconfig_find(nullptr);
 
     cr_assert(config);
     cr_expect_eq(data(config, CPUCACHECONFIG_FASTEST, 1, CPUCACHECONFIG_SIZE), 49152);
@@ -51,8 +51,8 @@ Test(api, a_cpu_chooses_its_kind_of_core)
 
 Test(api, kinds_levels_and_sharers_are_listed)
 {
-    struct cpucacheconfig *hybrid = cpucacheconfig_load(FIXTURES "hybrid.xml", NULL);
-    struct cpucacheconfig *full = cpucacheconfig_load(FIXTURES "full.xml", NULL);
+    struct cpucacheconfig *hybrid = cpucacheconfig_load(FIXTURES "hybrid.xml", nullptr);
+    struct cpucacheconfig *full = cpucacheconfig_load(FIXTURES "full.xml", nullptr);
     int cpus[3] = {0, 0, -7};
 
     cr_assert(hybrid && full);
@@ -73,7 +73,7 @@ Test(api, kinds_levels_and_sharers_are_listed)
 
 Test(api, costs_counts_and_origins_are_read)
 {
-    struct cpucacheconfig *config = cpucacheconfig_load(FIXTURES "full.xml", NULL);
+    struct cpucacheconfig *config = cpucacheconfig_load(FIXTURES "full.xml", nullptr);
     const int64_t counts[] = {2, 3, 2, 2, 8, 448, 16, 5, 60000, 30000, CPUCACHECONFIG_UNKNOWN};
     const int origins[][3] = {
         {1, CPUCACHECONFIG_SIZE, CPUCACHECONFIG_MEASURED},
@@ -152,7 +152,7 @@ Test(api, a_measurement_is_saved_and_loaded)
     cr_expect_eq(error.code, CPUCACHECONFIG_NOT_FOUND);
     cpucacheconfig_free(loaded);
     cpucacheconfig_free(measured);
-    cpucacheconfig_free(NULL);
+    cpucacheconfig_free(nullptr);
 }
 
 static void *measure_with_traps_on(void *unused)
@@ -161,9 +161,9 @@ static void *measure_with_traps_on(void *unused)
     feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     int traps = fegetexcept();
 
-    cpucacheconfig_free(cpucacheconfig_load(FIXTURES "timed.xml", NULL));
-    struct cpucacheconfig *config = cpucacheconfig_measure(NULL);
-    return fegetexcept() == traps ? config : NULL;
+    cpucacheconfig_free(cpucacheconfig_load(FIXTURES "timed.xml", nullptr));
+    struct cpucacheconfig *config = cpucacheconfig_measure(nullptr);
+    return fegetexcept() == traps ? config : nullptr;
 }
 
 Test(api, a_small_stack_and_floating_point_traps_do_no_harm)
@@ -175,7 +175,7 @@ Test(api, a_small_stack_and_floating_point_traps_do_no_harm)
     pthread_attr_init(&attributes);
     if (pthread_attr_setstacksize(&attributes, 32 << 10) != 0) /* below arm64's minimum */
         pthread_attr_setstacksize(&attributes, (size_t)PTHREAD_STACK_MIN);
-    cr_assert_eq(pthread_create(&thread, &attributes, measure_with_traps_on, NULL), 0);
+    cr_assert_eq(pthread_create(&thread, &attributes, measure_with_traps_on, nullptr), 0);
     cr_assert_eq(pthread_join(thread, &config), 0);
     cr_expect(config);
     cpucacheconfig_free(config);

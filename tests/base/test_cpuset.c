@@ -32,7 +32,7 @@ Test(cpuset, malformed_lists_are_refused)
 
 Test(cpuset, the_longest_list_fits)
 {
-    struct ccc_cpuset set = {0};
+    struct ccc_cpuset set = {};
     struct ccc_cpuset again;
     char list[CCC_CPU_LIST_SIZE];
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "expect.h"
 #include "model/label.h"
 
 Test(units, sizes_are_read_as_people_type_them)
@@ -45,9 +46,9 @@ Test(units, doubtful_sizes_are_refused)
 
 Test(label, sizes_are_exact_and_read_back)
 {
-    cr_expect_str_eq(ccc_size_label(1310720).text, "1.25 MiB");
-    cr_expect_str_eq(ccc_size_label(5240832).text, "5118 KiB");
-    cr_expect_str_eq(ccc_size_label(64).text, "64 B");
+    EXPECT_TEXT(ccc_size_label(1310720), "1.25 MiB");
+    EXPECT_TEXT(ccc_size_label(5240832), "5118 KiB");
+    EXPECT_TEXT(ccc_size_label(64), "64 B");
     for (int64_t size = 1; size < INT64_C(1) << 49;
          size += size / 3 + (size > 4096 ? -size / 3 % 256 + 256 : 1)) {
         int64_t again;
@@ -59,9 +60,9 @@ Test(label, sizes_are_exact_and_read_back)
 
 Test(label, times_have_three_digits)
 {
-    cr_expect_str_eq(ccc_time_label(1080).text, "1.08 ns");
-    cr_expect_str_eq(ccc_time_label(9999).text, "10.0 ns");
-    cr_expect_str_eq(ccc_time_label(146400).text, "146 ns");
+    EXPECT_TEXT(ccc_time_label(1080), "1.08 ns");
+    EXPECT_TEXT(ccc_time_label(9999), "10.0 ns");
+    EXPECT_TEXT(ccc_time_label(146400), "146 ns");
 }
 
 Test(text, names_become_one_line_of_valid_utf8)

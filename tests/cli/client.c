@@ -26,8 +26,8 @@ static void count(int number)
 /* Prints a line when ready and for each SIGINT, and ends on SIGUSR1 with their number. */
 static int count_interrupts(void)
 {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = count}, NULL);
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = count}, NULL);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = count}, nullptr);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = count}, nullptr);
     for (int told = -1; !finished; usleep(1000)) {
         if (told != interrupts)
             dprintf(STDOUT_FILENO, "%d\n", told = interrupts);
@@ -55,11 +55,11 @@ int main(int argc, char **argv)
     const char *what = argc > 1 ? argv[1] : "";
     pthread_t thread;
 
-    spin(NULL);
+    spin(nullptr);
     if (strcmp(what, "threads") == 0)
-        return pthread_create(&thread, NULL, spin, NULL) || pthread_join(thread, NULL);
+        return pthread_create(&thread, nullptr, spin, nullptr) || pthread_join(thread, nullptr);
     if (strcmp(what, "fork") == 0)
-        return fork() != 0 && wait(NULL) < 0;
+        return fork() != 0 && wait(nullptr) < 0;
     if (strcmp(what, "orphan") == 0)
         return leave_orphan();
     if (strcmp(what, "interrupts") == 0)

@@ -32,7 +32,7 @@ static int refuse_pinning(void)
 /* Mounts made after this are seen by this process and its children only. */
 static int go_private(void)
 {
-    return unshare(CLONE_NEWNS) || mount("", "/", "", MS_REC | MS_PRIVATE, NULL);
+    return unshare(CLONE_NEWNS) || mount("", "/", "", MS_REC | MS_PRIVATE, nullptr);
 }
 
 static int confine(const char *what)
@@ -44,8 +44,8 @@ static int confine(const char *what)
     if (strcmp(what, "pinning") == 0)
         return refuse_pinning();
     if (strcmp(what, "sys-and-proc") == 0)
-        return go_private() || mount("none", "/sys", "tmpfs", 0, NULL) ||
-               mount("none", "/proc", "tmpfs", 0, NULL);
+        return go_private() || mount("none", "/sys", "tmpfs", 0, nullptr) ||
+               mount("none", "/proc", "tmpfs", 0, nullptr);
     if (strcmp(what, "disk-space") == 0) /* in the folder "small" */
         return go_private() || mount("none", "small", "tmpfs", 0, "size=4k");
     return 1;

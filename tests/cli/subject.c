@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define KEPT __attribute__((noinline))
+#define KEPT [[gnu::noinline]]
 #define STEPS 1000000
 #define TABLE ((size_t)64 << 20)
 
@@ -55,7 +55,7 @@ static void *page;
 static void unprotect(int number)
 {
     (void)number;
-    mprotect(page, 1, PROT_WRITE); // NOLINT(bugprone-signal-handler,cert-sig30-c): a system call
+    mprotect(page, 1, PROT_WRITE); // NOLINT(bugprone-signal-handler,cert-*): a system call
 }
 
 /* Registers must be exact when a handler resumes the program. */
@@ -66,7 +66,7 @@ static int resume(void)
     uint64_t count = sink;
 
     signal(SIGSEGV, unprotect);
-    page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (volatile uint64_t *at = page; at < (uint64_t *)page + 8; at += 2) {
         at[0] = count += 5;
         at[1] = count *= 3;
@@ -76,20 +76,20 @@ static int resume(void)
 
 int main(int argc, char **argv)
 {
-    const char *what = argc > 1 ? argv[1] : "";
+    const char *volatile what = argc > 1 ? argv[1] : "";
     pthread_t thread;
 
-    multiply(NULL);
+    multiply(nullptr);
     if (strcmp(what, "twice") == 0 || (strcmp(what, "nobody") == 0 && setuid(65534) == 0))
         multiply(argv);
     for (int i = 0; strcmp(what, "barriers") == 0 && i < STEPS; i++)
         __atomic_thread_fence(__ATOMIC_SEQ_CST);
     if (strcmp(what, "thread") == 0)
-        return pthread_create(&thread, NULL, multiply, NULL) || pthread_join(thread, NULL);
+        return pthread_create(&thread, nullptr, multiply, nullptr) || pthread_join(thread, nullptr);
     if (strcmp(what, "fork") == 0)
-        return fork() ? wait(NULL) < 0 : multiply(argv) == NULL;
+        return fork() ? wait(nullptr) < 0 : multiply(argv) == nullptr;
     if (strcmp(what, "exec") == 0)
-        return execv("/nonexistent", argv) && multiply(argv) && execl(*argv, *argv, NULL);
+        return execv("/nonexistent", argv) && multiply(argv) && execl(*argv, *argv, nullptr);
     if (strcmp(what, "jump") == 0 && !setjmp(landing))
         descend(50000);
     if (strcmp(what, "jump") == 0)

@@ -30,7 +30,7 @@ static const struct ccc_cache *expect(bool may_lie, int level, int64_t size, int
                                       may_lie};
 
     ccc_core_init(&result);
-    ccc_reconcile(&testimony, &result, &(struct ccc_report){0});
+    ccc_reconcile(&testimony, &result, &(struct ccc_report){});
 
     const struct ccc_cache *cache = ccc_core_data_cache(&result, level);
     cr_assert(cache);

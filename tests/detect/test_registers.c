@@ -28,7 +28,7 @@ Test(arm, a_line_of_a_page_is_the_kernels_workaround)
 Test(arm, each_design_is_named_once_whatever_its_revision)
 {
     const uint32_t midrs[] = {0x410fd034, 0x411fd030, 0x413fd0c1, 0x510f8014};
-    struct ccc_host host = {0};
+    struct ccc_host host = {};
 
     for (size_t i = 0; i < CCC_COUNT(midrs); i++)
         ccc_arm_identify(&host, midrs[i]);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "emit/valgrind.h"
+#include "expect.h"
 #include "probe/random.h"
 
 static struct ccc_core core;
@@ -35,7 +36,7 @@ static struct ccc_label flag_for(enum ccc_slot slot, int64_t shortest_line)
 
 static void expect_flag(enum ccc_slot slot, const char *expected, int expected_notices)
 {
-    cr_expect_str_eq(flag_for(slot, 32).text, expected);
+    EXPECT_TEXT(flag_for(slot, 32), expected);
     cr_expect_eq(notices, expected_notices, "%s", expected);
 }
 
@@ -64,8 +65,8 @@ Test(flags, every_approximation_is_told)
 Test(flags, a_single_unified_cache_stands_behind_tiny_ones)
 {
     with(1, CCC_UNIFIED, 16384, 2, 16);
-    cr_expect_str_eq(flag_for(CCC_I1, 16).text, "--I1=32,2,16");
-    cr_expect_str_eq(flag_for(CCC_LL, 16).text, "--LL=16384,2,16");
+    EXPECT_TEXT(flag_for(CCC_I1, 16), "--I1=32,2,16");
+    EXPECT_TEXT(flag_for(CCC_LL, 16), "--LL=16384,2,16");
     expect_flag(CCC_D1, "--D1=64,2,32", 1);
     expect_flag(CCC_LL, "--LL=16384,2,32", 1);
 }
@@ -75,7 +76,7 @@ Test(flags, nothing_is_invented_for_no_caches)
     struct ccc_label flag;
 
     with(1, CCC_INSTRUCTION, 32768, 8, 64);
-    cr_expect_not(ccc_valgrind_flag(&core, CCC_I1, 32, &flag, &(struct ccc_report){0}));
+    cr_expect_not(ccc_valgrind_flag(&core, CCC_I1, 32, &flag, &(struct ccc_report){}));
 }
 
 Test(flags, any_geometry_becomes_legal_within_five_percent)

@@ -6,11 +6,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct ccc_comparison comparison = {0};
+    struct ccc_comparison comparison = {};
     struct ccc_label path = fuzz_path("profile");
 
     fuzz_write("profile", data, size);
-    if (ccc_compare(&comparison, path.text, path.text, &(struct ccc_report){0}) &&
+    if (ccc_compare(&comparison, path.text, path.text, &(struct ccc_report){}) &&
         (ccc_is_slower(&comparison, 0) || comparison.function_count))
         abort();
     ccc_comparison_clear(&comparison);

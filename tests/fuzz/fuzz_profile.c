@@ -10,7 +10,7 @@
 static bool holds(const char *path, const void *expected, size_t size)
 {
     size_t length;
-    char *bytes = ccc_read_whole_file(path, SIZE_MAX / 4, &length, &(struct ccc_report){0});
+    char *bytes = ccc_read_whole_file(path, SIZE_MAX / 4, &length, &(struct ccc_report){});
     bool same = length == size && (!bytes || memcmp(bytes, expected, size) == 0);
 
     free(bytes);
@@ -20,7 +20,7 @@ static bool holds(const char *path, const void *expected, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct ccc_label path = fuzz_path("profile");
-    struct ccc_report report = {0};
+    struct ccc_report report = {};
     struct ccc_core core;
 
     ccc_core_init(&core);
@@ -37,10 +37,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     struct ccc_annotation annotation = ccc_annotation_for(&core, size % 4 != 0, &report);
     fuzz_write("profile", data, size);
-    if (ccc_annotate(path.text, &annotation, NULL, &report)) {
+    if (ccc_annotate(path.text, &annotation, nullptr, &report)) {
         char *once = ccc_read_whole_file(path.text, SIZE_MAX / 4, &size, &report);
 
-        if (!ccc_annotate(path.text, &annotation, NULL, &report) || !holds(path.text, once, size))
+        if (!ccc_annotate(path.text, &annotation, nullptr, &report) ||
+            !holds(path.text, once, size))
             abort();
         free(once);
     } else if (!holds(path.text, data, size)) {

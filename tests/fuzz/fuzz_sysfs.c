@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                         "shared_cpu_map"};
     const uint8_t *end = data + size;
     struct ccc_label root = fuzz_path("");
-    struct ccc_machine machine = {0};
+    struct ccc_machine machine = {};
 
     for (size_t folder = 0; folder < CCC_COUNT(folders); folder++) {
         for (size_t file = 0; file < CCC_COUNT(files); file++)
@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     take_line(&data, end, ccc_label(CCC_CPU_FOLDER "/online"));
     fuzz_write("proc/cpuinfo", data, (size_t)(end - data));
     if (ccc_describe(&(struct ccc_request){.sysfs_root = root.text, .cpu = CCC_ANY_CPU}, &machine,
-                     &(struct ccc_report){0}))
+                     &(struct ccc_report){}))
         fuzz_check_machine(&machine);
     ccc_machine_clear(&machine);
     return 0;

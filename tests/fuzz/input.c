@@ -75,14 +75,14 @@ static void write_every_format(const struct ccc_machine *machine)
         ccc_write_page(&(struct ccc_page){nowhere, true, true, styles[i]}, machine);
     for (int slot = 0; slot < CCC_SLOT_COUNT; slot++)
         ccc_valgrind_flag(machine->cores, (enum ccc_slot)slot, CCC_SHORTEST_64_BIT_LINE, &flag,
-                          &(struct ccc_report){0});
+                          &(struct ccc_report){});
     fclose(nowhere);
 }
 
 void fuzz_check_machine(const struct ccc_machine *machine)
 {
-    struct ccc_machine again = {0};
-    struct ccc_report report = {0};
+    struct ccc_machine again = {};
+    struct ccc_report report = {};
     char *first = xml_of(machine);
 
     write_every_format(machine);

@@ -8,7 +8,7 @@
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
-        struct ccc_report report = {0};
+        struct ccc_report report = {};
         size_t size;
         uint8_t *data = (uint8_t *)ccc_read_whole_file(argv[i], 1 << 20, &size, &report);
 

@@ -48,7 +48,7 @@ static void count_rest(struct ccc_rig *rig)
 
 static void set_up(void)
 {
-    struct ccc_rig *rig = sim_rig_open(&sim_catalogue[SIM_QUARK], &(struct sim_noise){0}, 1, 1e9);
+    struct ccc_rig *rig = sim_rig_open(&sim_catalogue[SIM_QUARK], &(struct sim_noise){}, 1, 1e9);
 
     cr_assert(ccc_prober_open(&prober, rig, 1));
     ccc_allow(&prober, 1e8);

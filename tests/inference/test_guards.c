@@ -52,7 +52,7 @@ static bool search_level(int level, unsigned attempts)
 
     open_rig(1);
     search = ccc_start_search(level, &above, spec.levels[level - 1].cycles);
-    while (ccc_continue_search(&prober, &search, &(struct ccc_report){0}) &&
+    while (ccc_continue_search(&prober, &search, &(struct ccc_report){}) &&
            search.attempts < attempts)
         continue;
     for (const struct ccc_geometry *found = search.results;
@@ -96,7 +96,7 @@ Test(guard, a_result_that_differs_asks_for_one_more)
     cr_assert_not(search_level(2, 1));
     search.results[0].ways--;
     for (int i = 0; i < 3; i++)
-        cr_expect_eq(ccc_continue_search(&prober, &search, &(struct ccc_report){0}), i < 2);
+        cr_expect_eq(ccc_continue_search(&prober, &search, &(struct ccc_report){}), i < 2);
     cr_expect_eq(search.measured.ways, l2->ways);
 }
 
@@ -111,7 +111,7 @@ Test(guard, attempts_in_a_row_use_different_colours)
     for (int i = 0; i < 12; i++) {
         size_t results = search.result_count;
 
-        ccc_continue_search(&prober, &search, &(struct ccc_report){0});
+        ccc_continue_search(&prober, &search, &(struct ccc_report){});
         if (search.result_count == results)
             continue;
         uint32_t colour = search.last->gauge.evicted % (l2->size / l2->ways) / CCC_BLOCK;
@@ -128,7 +128,7 @@ Test(guard, fewer_ways_than_an_attempt_has_seen_are_no_result)
     *l2 = (struct sim_cache_spec){224 * K, 7, 64, 14, SIM_LRU, 0, false};
     open_rig(2);
     for (int i = 0; i < 3; i++)
-        ccc_continue_search(&prober, &search, &(struct ccc_report){0});
+        ccc_continue_search(&prober, &search, &(struct ccc_report){});
     cr_expect_eq(search.result_count, 1);
     cr_expect_eq(search.seen.ways, 8);
 }
@@ -141,7 +141,7 @@ static void expect_more_repeats(struct ccc_core core, bool suspect)
     cr_expect_not(ccc_confirm_search(&prober, &core, &search, suspect));
     cr_expect_eq(search.held_in_calm, !core.disturbed);
     ccc_allow(&prober, 200);
-    while (ccc_continue_search(&prober, &search, &(struct ccc_report){0}))
+    while (ccc_continue_search(&prober, &search, &(struct ccc_report){}))
         continue;
     cr_expect_eq(search.result_count, 5);
     cr_expect(ccc_confirm_search(&prober, &core, &search, suspect));
@@ -155,7 +155,7 @@ Test(guard, without_calm_a_result_must_repeat_more_often)
 
 Test(guard, so_must_one_that_lacks_declared_ways)
 {
-    expect_more_repeats((struct ccc_core){0}, true);
+    expect_more_repeats((struct ccc_core){}, true);
 }
 
 Test(guard, congruent_padding_hides_no_way)

@@ -138,7 +138,7 @@ static double stall_first_multiplies(struct ccc_rig *rig, enum ccc_kernel kernel
 
 Test(noise, a_slow_reference_makes_nothing_seem_fast)
 {
-    struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){0}, 1, 1e4);
+    struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){}, 1, 1e4);
     struct ccc_core core =
         declaring((struct ccc_geometry){32768, 8, 64}, (struct ccc_geometry){256 << 10, 8, 64});
     struct ccc_prober prober;
@@ -174,12 +174,12 @@ static enum sim_grade grade_with(unsigned quirks, struct sim_trial *trial)
 
 Test(quirks, contiguous_pages_change_nothing)
 {
-    cr_expect_eq(grade_with(SIM_CONTIGUOUS, &(struct sim_trial){0}), SIM_EXACT);
+    cr_expect_eq(grade_with(SIM_CONTIGUOUS, &(struct sim_trial){}), SIM_EXACT);
 }
 
 Test(memory, is_timed_without_a_flush)
 {
-    struct sim_trial trial = {0};
+    struct sim_trial trial = {};
 
     cr_expect_eq(grade_with(SIM_NO_FLUSH, &trial), SIM_EXACT);
     cr_expect_float_eq((double)trial.core.memory.latency_ps, 70e3, 7e3);
@@ -215,7 +215,7 @@ Test(quirks, an_emulator_gets_no_timings)
     rig->compute = slow_floats;
     ccc_core_init(&core);
     cr_assert(ccc_prober_open(&prober, rig, 1));
-    cr_expect_not(ccc_survey(&prober, NULL, &core, &(struct ccc_report){0}));
+    cr_expect_not(ccc_survey(&prober, nullptr, &core, &(struct ccc_report){}));
     cr_expect_eq(core.cache_count, 0);
     ccc_prober_close(&prober);
     sim_rig_close(rig);
@@ -253,14 +253,14 @@ Test(l3, a_thorough_run_measures_its_geometry_or_says_why_not)
 
 Test(thorough, finds_the_curve_and_bandwidth)
 {
-    struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){0}, 5, 1e4);
+    struct ccc_rig *rig = sim_rig_open(sandy_bridge, &(struct sim_noise){}, 5, 1e4);
     struct ccc_core core;
     struct ccc_prober prober;
 
     rig->arena_size = 16 << 20;
     ccc_core_init(&core);
     cr_assert(ccc_prober_open(&prober, rig, 5));
-    cr_assert(ccc_survey(&prober, NULL, &core, &(struct ccc_report){0}));
+    cr_assert(ccc_survey(&prober, nullptr, &core, &(struct ccc_report){}));
     ccc_measure_curve(&prober, &core);
     ccc_measure_bandwidth(&prober, &core);
 

@@ -31,7 +31,7 @@ static struct sim_pipeline_spec ordinary(enum sim_model model)
 }
 
 #define EXPECT_CYCLES(core, ps, cycles, share)                                                     \
-    cr_expect_leq(fabs((double)(ps) / (double)(core)->cycle_ps / (cycles)-1), share,               \
+    cr_expect_leq(fabs((double)(ps) / (double)(core)->cycle_ps / (cycles) - 1), share,             \
                   "%s is %g cycles", #ps, (double)(ps) / (double)(core)->cycle_ps)
 
 static void expect_operations(const struct ccc_core *core)

@@ -24,7 +24,7 @@ Test(kernels, a_chase_follows_exactly_that_many_links)
 Test(kernels, a_write_covers_its_range_and_no_more)
 {
     struct ccc_arch_kernels kernels = ccc_arch_choose_kernels();
-    _Alignas(CCC_ARCH_CHUNK) static uint64_t words[4 * CCC_ARCH_CHUNK / 8];
+    alignas(CCC_ARCH_CHUNK) static uint64_t words[4 * CCC_ARCH_CHUNK / 8];
     size_t chunk = CCC_ARCH_CHUNK / 8;
 
     kernels.write((char *)(words + chunk), 2 * CCC_ARCH_CHUNK, 2);
@@ -108,7 +108,7 @@ Test(timing, restores_the_affinity)
 
     cr_assert(ccc_affinity_get(&before));
     ccc_time_core(&(struct ccc_timing_request){.cpu = ccc_cpuset_next(&before, -1)}, &core,
-                  &(struct ccc_report){0});
+                  &(struct ccc_report){});
     cr_assert(ccc_affinity_get(&after));
     cr_expect_arr_eq(&before, &after, sizeof before);
 }

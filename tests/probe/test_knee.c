@@ -23,7 +23,7 @@ Test(knee, ignores_a_spike_and_a_slope)
 
 static void check_curve(const char *path)
 {
-    struct ccc_point points[CCC_MAX_CURVE] = {0};
+    struct ccc_point points[CCC_MAX_CURVE] = {};
     FILE *file = fopen(path, "r");
     int64_t l1 = 0, l2 = 0;
     size_t count = 0;
@@ -34,11 +34,11 @@ static void check_curve(const char *path)
         int64_t size = strtoll(line, &rest, 10);
 
         if (size > 0)
-            points[count++] = (struct ccc_point){size, (int64_t)(strtod(rest, NULL) * 1000)};
+            points[count++] = (struct ccc_point){size, (int64_t)(strtod(rest, nullptr) * 1000)};
         if ((rest = strstr(line, "L1D=")))
-            l1 = strtoll(rest + 4, NULL, 10);
+            l1 = strtoll(rest + 4, nullptr, 10);
         if ((rest = strstr(line, "L2=")))
-            l2 = strtoll(rest + 3, NULL, 10);
+            l2 = strtoll(rest + 3, nullptr, 10);
     }
     fclose(file);
 
@@ -65,7 +65,7 @@ Test(knee, finds_l1_exactly_on_curves_of_real_arm_machines)
     glob_t curves;
 
     snprintf(pattern, sizeof pattern, "%s/curves/*.tsv", folder ? folder : "");
-    if (!folder || glob(pattern, 0, NULL, &curves) != 0)
+    if (!folder || glob(pattern, 0, nullptr, &curves) != 0)
         cr_skip_test("CCC_MACHINES names no curves");
     for (size_t i = 0; i < curves.gl_pathc; i++)
         check_curve(curves.gl_pathv[i]);

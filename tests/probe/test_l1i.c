@@ -9,9 +9,7 @@
 #define K 1024U
 #define SEEDS 3
 #define L1I(kib, ways_, line_, miss, policy_)                                                      \
-    {                                                                                              \
-        .size = (kib)*K, .ways = (ways_), .line = (line_), .cycles = (miss), .policy = (policy_)   \
-    }
+    {.size = (kib) * K, .ways = (ways_), .line = (line_), .cycles = (miss), .policy = (policy_)}
 
 /* clang-format off */
 /* Then page size, lines ahead, TLB entries, the op cache's ways and bytes, and quirks. */
@@ -65,7 +63,7 @@ static int exact_runs(enum sim_model model, const struct sim_front_spec *front,
     int exact = 0;
 
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        struct ccc_cache cache = measure(model, front, noise, NULL, seed);
+        struct ccc_cache cache = measure(model, front, noise, nullptr, seed);
 
         if (ccc_geometry_any_known(&cache.geometry)) {
             cr_expect(ccc_geometry_equal(&cache.geometry, &truth), "seed %d: %d B, %d ways, %d B",
@@ -176,7 +174,7 @@ Test(declaration, one_that_cannot_be_checked_gets_a_reason_and_no_evidence)
 
     ccc_core_init(&declared);
     ccc_core_add_cache(&declared, 1, CCC_INSTRUCTION)->geometry = truth_of(&zen);
-    struct ccc_cache cache = measure(SIM_ZEN_5, NULL, &no_noise, &declared, 1);
+    struct ccc_cache cache = measure(SIM_ZEN_5, nullptr, &no_noise, &declared, 1);
 
     cr_expect_not(ccc_geometry_any_known(&cache.geometry) || cache.doubted);
     cr_expect_not_null(strstr(cache.reason, "shadow stack"));

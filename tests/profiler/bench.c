@@ -104,7 +104,7 @@ void store(uint8_t address, uint8_t data)
 void prefetch(void)
 {
     ccc_begin_instruction(&builder, 4);
-    ccc_prefetch(&builder, (struct ccc_value){0});
+    ccc_prefetch(&builder, (struct ccc_value){});
 }
 
 struct ccc_block *end(enum ccc_ending ending, uint8_t condition)

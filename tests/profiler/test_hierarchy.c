@@ -213,7 +213,7 @@ Test(hierarchy, one_unified_level_holds_code_and_data)
 {
     machine.level_count = 1;
     machine.levels[0].data = (struct ccc_shape){256, 4, 16};
-    machine.levels[0].code = (struct ccc_shape){0};
+    machine.levels[0].code = (struct ccc_shape){};
     machine.levels[1] = machine.levels[3];
     start();
     spacing = 16;

@@ -8,7 +8,7 @@ TestSuite(pipeline, .init = start, .fini = stop);
 
 static double cycles(void)
 {
-    return per_run(end(CCC_FALLS_THROUGH, 0), CCC_PS, NULL, 10000);
+    return per_run(end(CCC_FALLS_THROUGH, 0), CCC_PS, nullptr, 10000);
 }
 
 #define EXPECT_CYCLES(expected) cr_expect_float_eq(cycles(), expected, 0.02)
@@ -69,7 +69,7 @@ Test(pipeline, atomics_and_calls_take_their_measured_time)
 {
     begin(0);
     ccc_begin_instruction(&builder, 4);
-    ccc_fence(&builder, (struct ccc_value){0});
+    ccc_fence(&builder, (struct ccc_value){});
     EXPECT_CYCLES(20);
 
     begin(0);
@@ -101,7 +101,7 @@ Test(pipeline, folding_changes_no_time)
     };
 
     for (uint64_t seed = 1; seed <= 2000; seed++) {
-        uint64_t random = seed, expected[CCC_SLOTS] = {0};
+        uint64_t random = seed, expected[CCC_SLOTS] = {};
 
         stop();
         start();

@@ -52,7 +52,7 @@ static uint64_t one_in_ten(int step)
 
 static uint64_t program_of_an_interpreter(int step)
 {
-    return 1 + (uint64_t) "0102031405060102"[step % 16];
+    return 1 + (uint64_t)"0102031405060102"[step % 16];
 }
 
 static uint64_t any_of_four(int step)

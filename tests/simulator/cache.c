@@ -12,9 +12,9 @@
 
 /* States of a way, apart from the time stamps of LRU and FIFO. */
 enum {
-    EMPTY,
-    NEXT_VICTIM,
-    RRIP_FAR,
+    EMPTY = 0,
+    NEXT_VICTIM = 1,
+    RRIP_FAR = 2,
     RRIP_NEAR = 4
 };
 

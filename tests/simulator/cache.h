@@ -2,7 +2,6 @@
 #ifndef SIMULATOR_CACHE_H
 #define SIMULATOR_CACHE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum sim_policy {

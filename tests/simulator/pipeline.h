@@ -10,7 +10,7 @@
 struct sim_pipeline_spec {
     const struct sim_spec *data;
     const struct sim_noise *noise;
-    const struct sim_front_spec *front; /* may be NULL */
+    const struct sim_front_spec *front; /* may be null */
     size_t window;                      /* a running sibling holds half of it */
     bool even_sibling;                  /* it takes every other issue slot, not a changing share */
     bool slow_adds;                     /* two cycles, with multiplies of five */

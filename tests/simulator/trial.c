@@ -13,7 +13,7 @@ const struct sim_cache_spec *sim_numbered_level(const struct sim_spec *spec, int
 {
     int index = level - 1 + (level > 1 && (spec->quirks & SIM_BUFFER));
 
-    return index < SIM_LEVELS && spec->levels[index].size ? &spec->levels[index] : NULL;
+    return index < SIM_LEVELS && spec->levels[index].size ? &spec->levels[index] : nullptr;
 }
 
 static struct ccc_geometry geometry_of(const struct sim_cache_spec *level)
@@ -85,7 +85,8 @@ enum sim_grade sim_run_trial(struct sim_trial *trial)
         ccc_core_add_cache(&declared, level, level == 1 ? CCC_DATA : CCC_UNIFIED)->geometry =
             claim(trial, level);
     ccc_core_init(&trial->core);
-    ccc_survey(&prober, trial->hint == SIM_BLIND ? NULL : &declared, &trial->core, &trial->report);
+    ccc_survey(&prober, trial->hint == SIM_BLIND ? nullptr : &declared, &trial->core,
+               &trial->report);
     trial->spent_ms = rig->spent_ms(rig);
     ccc_prober_close(&prober);
     sim_rig_close(rig);

@@ -37,7 +37,7 @@ struct sim_trial {
     double spent_ms;
 };
 
-/* The cache that its maker would give this number, or NULL. */
+/* The cache that its maker would give this number, or null. */
 const struct sim_cache_spec *sim_numbered_level(const struct sim_spec *spec, int level);
 
 enum sim_grade sim_run_trial(struct sim_trial *trial);

@@ -40,7 +40,7 @@ static uint32_t bits(uint32_t word, int high, int low)
 static struct ccc_registers ask(const struct cpu *cpu, uint32_t leaf, uint32_t subleaf)
 {
     if (leaf > (leaf < EXTENDED ? cpu->last_basic : cpu->last_extended))
-        return (struct ccc_registers){0};
+        return (struct ccc_registers){};
     return cpu->cpuid->ask(cpu->cpuid->context, leaf, subleaf);
 }
 
@@ -195,7 +195,7 @@ static struct ccc_geometry coded(const struct cpu *cpu, uint32_t word, int64_t s
     uint32_t code = bits(word, 15, 12), line = bits(word, 7, 0);
 
     if (code == 0) /* disabled */
-        return (struct ccc_geometry){0};
+        return (struct ccc_geometry){};
     if (code == 15)
         return (struct ccc_geometry){size, line ? size / line : 0, line};
     return (struct ccc_geometry){
@@ -205,7 +205,7 @@ static struct ccc_geometry coded(const struct cpu *cpu, uint32_t word, int64_t s
 static struct ccc_cache *declare_sized(struct ccc_core *core, int level, enum ccc_cache_type type,
                                        struct ccc_geometry geometry)
 {
-    return geometry.size ? ccc_declare(core, CCC_CPUID, level, type, geometry) : NULL;
+    return geometry.size ? ccc_declare(core, CCC_CPUID, level, type, geometry) : nullptr;
 }
 
 static void read_legacy_l2(const struct cpu *cpu, uint32_t word, bool needs_leaf_4,
@@ -266,7 +266,7 @@ static void read_caches(const struct cpu *cpu, struct ccc_core *core, struct ccc
     if (core->cache_count && core->caches[core->cache_count - 1].level > 1)
         return;
 
-    struct ccc_registers l1 = {0};
+    struct ccc_registers l1 = {};
     bool cut_short = core->cache_count > 0;
 
     if (cpu->vendor != INTEL)
@@ -323,11 +323,11 @@ bool ccc_cpuid_add_cpu(const struct ccc_cpuid *cpuid, int number, struct ccc_vie
     struct cpu cpu = identify(cpuid);
     uint32_t class = core_class(&cpu);
     struct ccc_core core;
-    struct ccc_report unheard = {0};
+    struct ccc_report unheard = {};
 
     ccc_core_init(&core);
     /* What is odd about one CPU is so about all. */
     read_caches(&cpu, &core, view->machine.core_count ? &unheard : report);
-    core.performance = class ? (int64_t) class : CCC_UNKNOWN;
+    core.performance = class ? (int64_t)class : CCC_UNKNOWN;
     return ccc_view_add_cpu(view, number, class, &core, report);
 }

@@ -63,5 +63,5 @@ bool ccc_cpuid_declare_descriptor(struct ccc_core *core, uint8_t descriptor, boo
                                           descriptors[i].line});
         return true;
     }
-    return memchr(others, descriptor, sizeof others) != NULL;
+    return memchr(others, descriptor, sizeof others) != nullptr;
 }

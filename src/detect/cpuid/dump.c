@@ -74,14 +74,14 @@ static const struct ccc_leaf *find_leaf(const struct dump *dump, uint32_t leaf, 
         if (dump->leaves[i].leaf == leaf && dump->leaves[i].subleaf == subleaf)
             return &dump->leaves[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct ccc_registers ask_dump(const void *context, uint32_t leaf, uint32_t subleaf)
 {
     const struct ccc_leaf *found = find_leaf(context, leaf, subleaf);
 
-    return found ? found->registers : (struct ccc_registers){0};
+    return found ? found->registers : (struct ccc_registers){};
 }
 
 static bool finish_cpu(struct dump *dump)

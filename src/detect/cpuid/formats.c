@@ -20,7 +20,7 @@ static size_t take_hex(const char **text, const char *separators, uint32_t *valu
 {
     size_t digits = strspn(*text += strspn(*text, separators), DIGITS);
 
-    *value = (uint32_t)strtoul(*text, NULL, 16);
+    *value = (uint32_t)strtoul(*text, nullptr, 16);
     *text += digits;
     return digits <= 8 ? digits : 0;
 }
@@ -130,7 +130,7 @@ static enum ccc_line_kind parse_heading(const char *text, struct ccc_dump_line *
     char *end;
 
     if (logical) {
-        line->cpu = strtol(logical + strlen("logical cpu #"), NULL, 10);
+        line->cpu = strtol(logical + strlen("logical cpu #"), nullptr, 10);
         return CCC_HEADING;
     }
     if (!take_word(&text, "cpu"))
@@ -143,7 +143,7 @@ static enum ccc_line_kind parse_heading(const char *text, struct ccc_dump_line *
 
 struct ccc_dump_line ccc_parse_dump_line(const char *text)
 {
-    struct ccc_dump_line line = {0};
+    struct ccc_dump_line line = {};
     const char *rest = text += strspn(text, " >|"); /* as quoted in a mail */
 
     if (is_at_end(text))

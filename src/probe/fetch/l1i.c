@@ -91,7 +91,7 @@ static bool sort_the_rest(struct search *search)
 /* `block` overflows the unsorted ones. Those without which it does not have its colour. */
 static const char *add_colour(struct search *search, uint32_t block)
 {
-    struct blocks *unsorted = &search->unsorted, others = {0}, colour = {0};
+    struct blocks *unsorted = &search->unsorted, others = {}, colour = {};
 
     for (size_t i = 0; i < unsorted->count; i++) {
         ccc_swap(&unsorted->at[0], &unsorted->at[i]);
@@ -104,7 +104,7 @@ static const char *add_colour(struct search *search, uint32_t block)
     }
     /* Two lines that evict each other have one hash in a way predictor. The block is left out. */
     if (colour.count == 1)
-        return NULL;
+        return nullptr;
     if (!colour.count || search->colour_count == MOST_COLOURS ||
         (search->ways && colour.count != search->ways))
         return "its sets seem to differ in their ways";
@@ -112,17 +112,17 @@ static const char *add_colour(struct search *search, uint32_t block)
     colour.at[colour.count++] = block;
     search->colours[search->colour_count++] = colour;
     *unsorted = others;
-    return NULL;
+    return nullptr;
 }
 
-/* Each of these returns the reason why it failed, or NULL. */
+/* Each of these returns the reason why it failed, or null. */
 static const char *find_colours(struct search *search)
 {
     struct blocks *unsorted = &search->unsorted;
 
     for (size_t i = 0; i < search->all.count; i++) {
         uint32_t block = search->all.at[i];
-        const char *failure = NULL;
+        const char *failure = nullptr;
 
         if (joins_a_colour(search, block, CCC_SEARCH)) {
             if (i >= FEWEST_BLOCKS && search->colours[0].count >= 2 * search->ways &&
@@ -141,7 +141,7 @@ static const char *find_colours(struct search *search)
     if (!sort_the_rest(search) || (search->colour_count & (search->colour_count - 1)) ||
         search->colours[0].count < 2 * search->ways)
         return "the blocks of code did not sort into colours";
-    return NULL;
+    return nullptr;
 }
 
 static double rise(const struct search *search, struct ccc_code_ring ring)
@@ -178,7 +178,7 @@ static const char *prove_colours(struct search *search)
                 return "two colours turned out to be one";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* What it adds to fill every colour's set far beyond its ways. */
@@ -234,7 +234,7 @@ static const char *find_miss(struct search *search, double doubled_ps)
     return doubled_ps >= ccc_least_fetch_miss_ps(search->core) &&
                    doubled_ps >= SATURATED * miss_ps &&
                    doubling(search, CCC_SPARSE, 0) < MOST_DECODING * doubled_ps
-               ? NULL
+               ? nullptr
                : "the step in time was not that of a miss to the next level";
 }
 
@@ -262,7 +262,7 @@ static const char *find_line(struct search *search, double doubled_ps)
         if (left < RELIEVED) {
             search->geometry = (struct ccc_geometry){
                 (int64_t)(ways * search->colour_count * CCC_BLOCK), (int64_t)ways, line};
-            return NULL;
+            return nullptr;
         }
         if (!(left > UNRELIEVED) || !stays_in_line(search, line, doubled_ps))
             break;
@@ -292,7 +292,7 @@ static const char *attempt(struct search *search)
 static const char *search_repeatedly(struct search *search, struct ccc_geometry expected,
                                      bool *contradicted)
 {
-    const char *failure = NULL;
+    const char *failure = nullptr;
 
     ccc_allow(search->prober,
               ccc_known(expected.size) && !search->prober->patient ? HURRIED_BUDGET_MS : BUDGET_MS);
@@ -303,7 +303,7 @@ static const char *search_repeatedly(struct search *search, struct ccc_geometry 
         if (failure)
             continue;
         if (!ccc_geometry_conflicts(&expected, &search->geometry))
-            return NULL;
+            return nullptr;
         if (!*contradicted)
             ccc_allow(search->prober, BUDGET_MS);
         *contradicted = true;
@@ -315,7 +315,8 @@ static const char *search_repeatedly(struct search *search, struct ccc_geometry 
 
 void ccc_time_l1i(struct ccc_prober *prober, const struct ccc_core *declared, struct ccc_core *core)
 {
-    const struct ccc_cache *hint = declared ? ccc_core_cache(declared, 1, CCC_INSTRUCTION) : NULL;
+    const struct ccc_cache *hint =
+        declared ? ccc_core_cache(declared, 1, CCC_INSTRUCTION) : nullptr;
     struct search search = {.prober = prober, .core = core};
     const char *failure = "this architecture, or its shadow stack, allows no mispredicted return";
     bool contradicted = false;
@@ -332,7 +333,7 @@ void ccc_time_l1i(struct ccc_prober *prober, const struct ccc_core *declared, st
 
     /* Without a result or a declaration, nothing shows that there is such a cache. */
     struct ccc_cache *cache =
-        !failure || hint ? ccc_core_add_cache(core, 1, CCC_INSTRUCTION) : NULL;
+        !failure || hint ? ccc_core_add_cache(core, 1, CCC_INSTRUCTION) : nullptr;
     if (!cache) {
         ccc_add_reason(core, "L1i", failure);
     } else if (failure) {

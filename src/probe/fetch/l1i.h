@@ -7,7 +7,7 @@
 
 /*
  * Adds the cache to `core`, with its exact geometry and the cost of a miss, or else gives a reason.
- * `declared` may be NULL. It guides nothing, but a result that contradicts it must repeat.
+ * `declared` may be null. It guides nothing, but a result that contradicts it must repeat.
  */
 void ccc_time_l1i(struct ccc_prober *prober, const struct ccc_core *declared,
                   struct ccc_core *core);

@@ -1,5 +1,5 @@
 /*
- * One attempt at a level's geometry. Each step builds on those before it, and returns NULL or the
+ * One attempt at a level's geometry. Each step builds on those before it, and returns null or the
  * reason why it failed.
  */
 #ifndef CCC_PROBE_GEOMETRY_ATTEMPT_H

@@ -86,7 +86,7 @@ static const char *sort_batch(struct ccc_attempt *attempt, struct sorter *sorter
     /* Even a direct-mapped cache has a congruent block in every pool. */
     return (double)sorter->since_evicted > LOG_ODDS * (double)attempt->pool
                ? "the eviction set evicted no other block"
-               : NULL;
+               : nullptr;
 }
 
 /* Sorts blocks until `wanted` have had this verdict, and lists those. */
@@ -105,7 +105,7 @@ static const char *collect(struct ccc_attempt *attempt, struct sorter *sorter,
                 blocks[count++] = sorter->blocks[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *ccc_gather_congruent(struct ccc_attempt *attempt)
@@ -136,7 +136,7 @@ const char *ccc_gather_congruent(struct ccc_attempt *attempt)
         return failure;
     memcpy(gauge->padding, attempt->others, gauge->padding_count * sizeof *gauge->padding);
     return ccc_calibrate(gauge, &ample, ample.set[ample.count])
-               ? NULL
+               ? nullptr
                : "the congruent blocks did not evict each other";
 }
 
@@ -242,5 +242,5 @@ const char *ccc_count_colours(struct ccc_attempt *attempt)
     /* The padding ran at this level's speed, so it holds far more. */
     if (!first && (int64_t)(attempt->ways * attempt->colours * CCC_BLOCK) <= attempt->above.size)
         return "it seemed no larger than the level above";
-    return NULL;
+    return nullptr;
 }

@@ -64,7 +64,7 @@ static const char *find_pool(struct ccc_attempt *attempt, const uint32_t *target
         return "misses could not be told from hits";
     if (!ccc_is_first_level(gauge) && gauge->hit > SAME_LEVEL * gauge->least_hit)
         return "the level is too small to hold twice the one before";
-    return NULL;
+    return nullptr;
 }
 
 static enum ccc_verdict test_set(struct ccc_attempt *attempt, size_t count, uint32_t target)
@@ -182,5 +182,5 @@ const char *ccc_find_eviction_set(struct ccc_attempt *attempt)
     /* A ring can overflow without the target. */
     if (evicts(attempt, attempt->set_count - 1, attempt->set[attempt->set_count - 1]))
         attempt->target = attempt->set[--attempt->set_count];
-    return attempt->set_count ? NULL : "no small set of blocks evicted another";
+    return attempt->set_count ? nullptr : "no small set of blocks evicted another";
 }

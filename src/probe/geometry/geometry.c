@@ -149,7 +149,7 @@ bool ccc_continue_search(struct ccc_prober *prober, struct ccc_search *search,
                          struct ccc_report *report)
 {
     struct ccc_attempt *attempt = calloc(1, sizeof *attempt);
-    const char *failure = NULL;
+    const char *failure = nullptr;
     size_t step = 0;
 
     if (!attempt)
@@ -215,5 +215,5 @@ bool ccc_confirm_search(struct ccc_prober *prober, const struct ccc_core *core,
 void ccc_end_search(struct ccc_search *search)
 {
     free(search->last);
-    search->last = NULL;
+    search->last = nullptr;
 }

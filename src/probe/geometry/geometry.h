@@ -28,7 +28,7 @@ struct ccc_search {
     int repeats;       /* of a result that are needed */
     size_t result_count;
     struct ccc_geometry results[CCC_MAX_RESULTS];
-    struct ccc_attempt *last; /* the attempt that gave the last result, or NULL */
+    struct ccc_attempt *last; /* the attempt that gave the last result, or null */
     bool held_in_calm;        /* its ways were tested again while no SMT sibling ran */
 };
 

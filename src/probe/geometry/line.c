@@ -7,7 +7,7 @@ static enum ccc_verdict test_split(struct ccc_attempt *attempt, uint32_t bit)
 {
     struct ccc_gauge *gauge = &attempt->gauge;
     size_t count = attempt->ways;
-    uint32_t set[CCC_MAX_WAYS] = {0}, target = gauge->evicted;
+    uint32_t set[CCC_MAX_WAYS] = {}, target = gauge->evicted;
     struct ccc_question question = ccc_question_of(gauge, set, count, count / 2, CCC_SURE);
 
     for (size_t i = 0; i < count; i++)
@@ -62,5 +62,5 @@ const char *ccc_find_line(struct ccc_attempt *attempt)
         return "no line size from 16 to 256 B explained the overflow";
     attempt->span =
         first ? 2 * first_index_bit(attempt, CCC_BLOCK / 2, 2 * CCC_LONGEST_LINE) : CCC_BLOCK;
-    return attempt->span ? NULL : "no way of 1 KiB or more explained the overflow";
+    return attempt->span ? nullptr : "no way of 1 KiB or more explained the overflow";
 }

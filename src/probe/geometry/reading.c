@@ -69,7 +69,7 @@ static void read_reloads(const struct ccc_gauge *gauge, const struct ccc_trial *
 {
     struct ccc_prober *prober = gauge->prober;
     uint32_t timed[CCC_MAX_TARGETS + 1] = {gauge->padding[0]}; /* the first bears the start-up */
-    double times[CCC_MAX_TARGETS + 1] = {0};
+    double times[CCC_MAX_TARGETS + 1] = {};
 
     memcpy(timed + 1, targets, count * sizeof *targets);
     struct ccc_chase chase =

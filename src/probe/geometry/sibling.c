@@ -40,11 +40,11 @@ const char *ccc_rule_out_sibling(struct ccc_attempt *attempt)
     size_t ways = attempt->ways;
 
     if (!ccc_is_first_level(gauge))
-        return NULL;
+        return nullptr;
     if (gauge->lenient) {
         attempt->is_crowded = !is_sharp(attempt);
         return attempt->is_crowded ? "a full set never ran at hit speed, as beside an SMT sibling"
-                                   : NULL;
+                                   : nullptr;
     }
 
     struct ccc_trial ring = ccc_trial_of(gauge, attempt->congruent, ways);
@@ -54,5 +54,5 @@ const char *ccc_rule_out_sibling(struct ccc_attempt *attempt)
     /* Where a policy starts to miss as gently, half as many combs again do not all miss either. */
     if (ways >= FEWEST_LEFT && !is_sharp(attempt) && all_miss(gauge, ways + ways / 2))
         return "misses started gently and then rose at once, as beside an SMT sibling";
-    return NULL;
+    return nullptr;
 }

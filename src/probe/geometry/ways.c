@@ -89,7 +89,7 @@ const char *ccc_find_ways(struct ccc_attempt *attempt)
             if (is_helped_by_sibling(attempt, count))
                 return "something else kept lines in the sets, as an SMT sibling does";
             attempt->ways = count;
-            return NULL;
+            return nullptr;
         }
         if (verdict != CCC_FITS || ++count > attempt->gauge.overflowing.count ||
             count > CCC_MAX_WAYS) {

@@ -20,7 +20,7 @@ bool ccc_arena_map(struct ccc_arena *arena, size_t size, bool writable)
 {
     size = (size + STEP - 1) / STEP * STEP;
 
-    char *mapping = mmap(NULL, size + ALIGNMENT, PROT_READ | (writable ? PROT_WRITE : 0),
+    char *mapping = mmap(nullptr, size + ALIGNMENT, PROT_READ | (writable ? PROT_WRITE : 0),
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     size_t skipped = -(uintptr_t)mapping & (ALIGNMENT - 1);
 
@@ -39,7 +39,7 @@ void ccc_arena_unmap(struct ccc_arena *arena)
 {
     if (arena->start)
         munmap(arena->start, arena->size);
-    arena->start = NULL;
+    arena->start = nullptr;
 }
 
 void ccc_arena_back(struct ccc_arena *arena, size_t end)

@@ -2,11 +2,10 @@
 #ifndef CCC_PROBE_HARDWARE_ARENA_H
 #define CCC_PROBE_HARDWARE_ARENA_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct ccc_arena {
-    char *start; /* NULL unless mapped */
+    char *start; /* null unless mapped */
     size_t size;
     size_t backed; /* bytes from the start */
     bool writable;

@@ -203,7 +203,7 @@ static double run_stream(struct ccc_rig *rig, const struct ccc_stream *stream)
 
 static double run_kernel(struct ccc_rig *rig, enum ccc_kernel kernel, size_t operations)
 {
-    _Alignas(CCC_ARCH_SCRATCH) uint64_t scratch[CCC_ARCH_SCRATCH / sizeof(uint64_t)] = {0};
+    alignas(CCC_ARCH_SCRATCH) uint64_t scratch[CCC_ARCH_SCRATCH / sizeof(uint64_t)] = {};
     ccc_arch_kernel *run = ccc_arch_instructions[kernel];
     uint64_t each = kernel == CCC_SYSTEM_CALLS ? 1 : CCC_ARCH_ROUND;
     uint64_t rounds = operations / each + 1;
@@ -311,7 +311,7 @@ bool ccc_hardware_open(struct ccc_hardware *hardware, size_t arena_size)
         .arena_size = hardware->arena.size,
         .page_size = (size_t)sysconf(_SC_PAGESIZE),
         .tick_ps = hardware->timer.step_ps,
-        .can_flush = hardware->kernels.flush != NULL,
+        .can_flush = hardware->kernels.flush != nullptr,
         .code_size = ccc_arch_code_size(),
         .chase = run_chase,
         .stream = run_stream,

@@ -27,14 +27,15 @@ static FILE *open_in(const char *folder, const char *name)
 {
     char path[PATH_MAX];
 
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re") : NULL;
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "re")
+                                                                         : nullptr;
 }
 
 /* The number on the first line that starts with `key`. */
 static int64_t read_number(const char *folder, const char *name, const char *key, int64_t otherwise)
 {
     FILE *file = open_in(folder, name);
-    char line[128], *end = NULL;
+    char line[128], *end = nullptr;
     int64_t number = 0;
 
     if (!file)
@@ -84,7 +85,7 @@ int64_t ccc_memory_headroom(const char *root)
     int64_t kib = read_number(root, "proc/meminfo", "MemAvailable:", -1);
     int64_t headroom = kib < 0 ? INT64_MAX : kib * 1024;
     FILE *groups = open_in(root, "proc/self/cgroup");
-    char *line = NULL;
+    char *line = nullptr;
     size_t size = 0;
 
     if (!groups)

@@ -21,7 +21,7 @@
 
 static double clock_ms(clockid_t clock)
 {
-    struct timespec now = {0};
+    struct timespec now = {};
 
     clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
@@ -39,7 +39,7 @@ double ccc_process_ms(void)
 
 void ccc_sleep_ms(double ms)
 {
-    nanosleep(&(struct timespec){.tv_nsec = (long)(ms * 1e6)}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = (long)(ms * 1e6)}, nullptr);
 }
 
 /* Reads the timer and the system clock at one moment: the tightest of a few tries. */

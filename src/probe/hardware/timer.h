@@ -2,7 +2,6 @@
 #ifndef CCC_PROBE_HARDWARE_TIMER_H
 #define CCC_PROBE_HARDWARE_TIMER_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct ccc_timer {

@@ -329,7 +329,7 @@ void ccc_measure_costs(struct ccc_prober *prober, struct ccc_core *core)
                           .multiply_ps = INFINITY,
                           .calmest = {INFINITY, INFINITY},
                           .count = L1_STREAMING + (int)core->cache_count};
-    double ps[MOST_QUANTITIES] = {0};
+    double ps[MOST_QUANTITIES] = {};
 
     for (int quantity = 0; quantity < costs.count; quantity++) {
         for (int i = 0; i < KEPT; i++)

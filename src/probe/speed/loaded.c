@@ -40,7 +40,7 @@ enum task {
 };
 
 struct worker {
-    _Alignas(APART) atomic_size_t pieces; /* moved so far */
+    alignas(APART) atomic_size_t pieces; /* moved so far */
     atomic_bool ready;
     struct team *team;
     struct ccc_arena buffer;
@@ -88,7 +88,7 @@ static void *work(void *context)
             move_piece(worker, task);
     }
     ccc_arena_unmap(&worker->buffer);
-    return NULL;
+    return nullptr;
 }
 
 static size_t pieces_moved(const struct team *team)
@@ -187,7 +187,7 @@ static void dismiss(struct team *team)
     if (team->count)
         ccc_arena_unmap(&team->workers->buffer);
     for (size_t i = 1; i < team->count; i++)
-        pthread_join(team->workers[i].thread, NULL);
+        pthread_join(team->workers[i].thread, nullptr);
     free(team->workers);
 }
 

@@ -44,8 +44,8 @@ static int64_t latency_to(hwloc_topology_t topology, hwloc_obj_t node, uint64_t 
 /* hwloc leaves out the nodes that this process may not use. */
 static const char *time_each(hwloc_topology_t topology, uint64_t seed, struct ccc_core *core)
 {
-    const char *failure = NULL;
-    hwloc_obj_t node = NULL;
+    const char *failure = nullptr;
+    hwloc_obj_t node = nullptr;
 
     /* That component visits every CPU, and knows nothing of nodes that Linux does not. */
     hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");

@@ -80,7 +80,7 @@ void ccc_time_window(struct ccc_prober *prober, struct ccc_core *core)
     }
     ccc_allow(prober, BUDGET_MS);
 
-    double alone_ps = ccc_calm_time(prober, core, sample_apart, NULL);
+    double alone_ps = ccc_calm_time(prober, core, sample_apart, nullptr);
 
     /* A burst of traffic just now would make every later pair of misses seem to overlap. */
     if (ccc_known(core->memory.latency_ps))

@@ -21,7 +21,7 @@
 #define SPINS 100000
 
 struct line {
-    _Alignas(LINE_SPACING) atomic_uint turn; /* odd when the peer is to answer */
+    alignas(LINE_SPACING) atomic_uint turn; /* odd when the peer is to answer */
 };
 
 struct rally {
@@ -47,11 +47,11 @@ static void *answer(void *context)
     for (struct line *line = rally->lines; line < rally->lines + LINES; line++) {
         for (unsigned turn = 1; turn < 2 * ROUND_TRIPS; turn += 2) {
             if (!await(rally, line, turn))
-                return NULL;
+                return nullptr;
             atomic_store_explicit(&line->turn, turn + 1, memory_order_release);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static double serve(struct rally *rally)
@@ -80,7 +80,7 @@ static double play(struct rally *rally, int peer)
     if (!ccc_start_pinned(&thread, peer, answer, rally))
         return 0;
     double latency = serve(rally);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     return latency;
 }
 

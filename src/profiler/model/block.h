@@ -44,7 +44,7 @@ struct ccc_node {
     uint32_t extra_ps;   /* of a load from a store's data; or for how long a divider is busy */
     uint8_t site;        /* a hash of its place in the code */
     uint64_t address;    /* which the caller sets before each run */
-    uint64_t *events;    /* misses and stalls; NULL until there is one */
+    uint64_t *events;    /* misses and stalls; null until there is one */
 };
 
 static inline uint64_t ccc_start_of(const struct ccc_node *node, const uint64_t *ready,
@@ -81,7 +81,7 @@ struct ccc_block {
     uint64_t address;
     struct ccc_branch branch;
     struct ccc_value condition; /* of its branch, from the slots as the block leaves them */
-    uint64_t *events;           /* of fetching it, and of its branch; NULL until there is one */
+    uint64_t *events;           /* of fetching it, and of its branch; null until there is one */
 };
 
 #endif

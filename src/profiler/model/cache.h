@@ -52,7 +52,7 @@ static inline int16_t *ccc_set_of(const struct ccc_lru_cache *cache, uint64_t li
 static inline uint32_t ccc_place_in_set(const int16_t *set, uint32_t pitch, int16_t tag)
 {
     typedef uint64_t halves __attribute__((vector_size(sizeof(ccc_tags))));
-    ccc_tags places = {1, 2, 3, 4, 5, 6, 7, 8}, found = {0};
+    ccc_tags places = {1, 2, 3, 4, 5, 6, 7, 8}, found = {};
 
     for (uint32_t way = 0; way < pitch; way += CCC_LANES, places += CCC_LANES)
         found |= (*(const ccc_tags *)(set + way) == tag) & places;
@@ -62,7 +62,7 @@ static inline uint32_t ccc_place_in_set(const int16_t *set, uint32_t pitch, int1
 /* The first `count` tags move back a place, and the last of them is lost. */
 static inline void ccc_push_into_set(int16_t *set, uint32_t pitch, uint32_t count, int16_t tag)
 {
-    ccc_tags places = {0, 1, 2, 3, 4, 5, 6, 7}, none = {0}, entering = {tag};
+    ccc_tags places = {0, 1, 2, 3, 4, 5, 6, 7}, none = {}, entering = {tag};
 
     for (uint32_t way = 0; way < pitch; way += CCC_LANES, places += CCC_LANES) {
         ccc_tags old = *(ccc_tags *)(set + way), moves = places < (int16_t)count;

@@ -23,7 +23,7 @@ static void *grow(void *array, size_t *room, size_t item_size)
 /* Events move in pairs, but for the first few: a wide load would wait for their last stores. */
 #define SINGLES 3
 typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
-_Static_assert((CCC_FIRST_LEVEL_EVENT - SINGLES) % 2 == 0, "the rest are pairs");
+static_assert((CCC_FIRST_LEVEL_EVENT - SINGLES) % 2 == 0, "the rest are pairs");
 
 static void add_since(uint64_t *events, const uint64_t *totals, const uint64_t *saved, size_t count)
 {
@@ -71,7 +71,7 @@ void ccc_enter(struct ccc_stack *stack, struct ccc_function *function, struct cc
     if (stack->depth == stack->room)
         stack->frames = grow(stack->frames, &stack->room, sizeof *stack->frames);
     counted &= !function->active++;
-    stack->frames[stack->depth++] = (struct ccc_frame){base, function, counted ? arc : NULL};
+    stack->frames[stack->depth++] = (struct ccc_frame){base, function, counted ? arc : nullptr};
     if (counted) {
         if (stack->saved_count + CCC_MAX_EVENTS > stack->saved_room)
             stack->saved = grow(stack->saved, &stack->saved_room, sizeof *stack->saved);

@@ -22,7 +22,7 @@ struct ccc_arc {
 struct ccc_frame {
     uint64_t base; /* the stack pointer once it has returned */
     struct ccc_function *function;
-    struct ccc_arc *arc; /* NULL unless its events are wanted */
+    struct ccc_arc *arc; /* null unless its events are wanted */
 };
 
 /* Set the first two members, and zero the rest. */
@@ -39,7 +39,7 @@ struct ccc_stack {
 /* Ends the frames that a stack pointer has left. */
 void ccc_unwind(struct ccc_stack *stack, uint64_t pointer);
 
-/* `arc` is NULL for the first function of a thread. */
+/* `arc` is null for the first function of a thread. */
 void ccc_enter(struct ccc_stack *stack, struct ccc_function *function, struct ccc_arc *arc,
                uint64_t base);
 

@@ -12,8 +12,7 @@ static void stall(struct ccc_thread_core *core, struct ccc_block *block, uint64_
     core->totals[CCC_PS] += ps;
 }
 
-__attribute__((noinline)) void ccc_wait_for_code(struct ccc_thread_core *core,
-                                                 struct ccc_block *block)
+[[gnu::noinline]] void ccc_wait_for_code(struct ccc_thread_core *core, struct ccc_block *block)
 {
     uint64_t arrival = ccc_fetch(core, block);
 
@@ -58,9 +57,8 @@ bool ccc_run_branch(struct ccc_thread_core *core, struct ccc_block *block, uint6
     return false;
 }
 
-__attribute__((noinline)) uint64_t ccc_run_rare_node(struct ccc_thread_core *core,
-                                                     struct ccc_node *node, uint64_t start,
-                                                     uint64_t retired)
+[[gnu::noinline]] uint64_t ccc_run_rare_node(struct ccc_thread_core *core, struct ccc_node *node,
+                                             uint64_t start, uint64_t retired)
 {
     if (node->kind == CCC_PREFETCH_NODE)
         return ccc_quick_hit(core, node->address) ? start : ccc_access(core, node, start, retired);

@@ -70,8 +70,8 @@ struct access {
 };
 
 /* The kernel zeroes a page on its first touch, which leaves it in the caches. */
-__attribute__((noinline)) static uint64_t fault(struct ccc_thread_core *core, uint64_t address,
-                                                uint64_t *events, uint64_t time)
+[[gnu::noinline]] static uint64_t fault(struct ccc_thread_core *core, uint64_t address,
+                                        uint64_t *events, uint64_t time)
 {
     const struct ccc_process *process = core->process;
     uint64_t size = UINT64_C(1) << (ccc_pages_have(&process->huge, address >> process->huge_shift)
@@ -89,7 +89,7 @@ static inline void walk(struct ccc_thread_core *core, struct access *access, uin
                         uint32_t measured_ps)
 {
     const struct ccc_level_parameters *levels = core->process->parameters.levels;
-    uint32_t source = find_source(core, TABLE_BASE + page * CCC_TABLE_ENTRY, false, NULL);
+    uint32_t source = find_source(core, TABLE_BASE + page * CCC_TABLE_ENTRY, false, nullptr);
     uint64_t walk_ps = measured_ps + ccc_later(levels[source].latency_ps, levels[1].latency_ps) -
                        levels[1].latency_ps;
 
@@ -163,7 +163,7 @@ static inline void fill(struct ccc_thread_core *core, struct access *access, str
         core->fetch_epoch = ++core->process->epochs;
 }
 
-__attribute__((flatten, noinline)) uint64_t
+[[gnu::flatten, gnu::noinline]] uint64_t
 ccc_access(struct ccc_thread_core *core, struct ccc_node *node, uint64_t start, uint64_t retired)
 {
     struct access access = {node, ccc_events(core, &node->events), start, retired, start, 0};

@@ -4,14 +4,14 @@
 
 #include "profiler/model/state.h"
 
-/* The line that holds the address, if it and its page are at hand. Else NULL, though it may be. */
+/* The line that holds the address, if it and its page are at hand. Else null, though it may be. */
 static inline struct ccc_line *ccc_quick_hit(const struct ccc_thread_core *core, uint64_t address)
 {
     uint64_t number = address >> core->l1.line_shift;
     struct ccc_line *line = core->l1.buckets[number % CCC_L1_BUCKETS];
 
     return line->number == number && (int32_t)(line->mapped_until - core->tlb_fills) > 0 ? line
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 /*

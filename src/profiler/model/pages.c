@@ -27,6 +27,6 @@ void ccc_pages_clear(struct ccc_pages *pages)
 {
     for (size_t i = 0; i < CCC_COUNT(pages->bitmaps); i++) {
         ccc_release(pages->bitmaps[i]);
-        pages->bitmaps[i] = NULL;
+        pages->bitmaps[i] = nullptr;
     }
 }

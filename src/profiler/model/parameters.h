@@ -2,7 +2,6 @@
 #ifndef CCC_PROFILER_MODEL_PARAMETERS_H
 #define CCC_PROFILER_MODEL_PARAMETERS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

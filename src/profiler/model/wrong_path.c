@@ -60,10 +60,10 @@ static void forget_what_differs(struct ccc_wrong_path *path, const struct ccc_bl
     }
     for (uint64_t left = path->branch->differing; left; left &= left - 1)
         path->ready[__builtin_ctzll(left)] = path->end;
-    path->branch = NULL;
+    path->branch = nullptr;
 }
 
-__attribute__((noinline)) void ccc_run_ahead(struct ccc_thread_core *core, struct ccc_block *block)
+[[gnu::noinline]] void ccc_run_ahead(struct ccc_thread_core *core, struct ccc_block *block)
 {
     struct ccc_wrong_path *path = &core->wrong_path;
 

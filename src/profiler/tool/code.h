@@ -19,7 +19,7 @@ struct ccc_instruction {
 
 struct ccc_code {
     VgHashNode node;
-    const struct ccc_code *usual; /* the next block, if going there needs no work; else NULL */
+    const struct ccc_code *usual; /* the next block, if going there needs no work; else null */
     struct ccc_block block;
     struct ccc_symbol *symbol;
     struct ccc_arc *last_arc;

@@ -2,13 +2,12 @@
 #ifndef CCC_PROFILER_TOOL_DUMP_H
 #define CCC_PROFILER_TOOL_DUMP_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Says that there will be a part, and how far the process has come. */
 void ccc_announce(const char *folder, uint64_t instructions);
 
-/* Writes a part, unless `folder` is NULL, and starts every count again. */
+/* Writes a part, unless `folder` is null, and starts every count again. */
 void ccc_dump(const char *folder);
 
 #endif

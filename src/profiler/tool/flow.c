@@ -55,7 +55,7 @@ void ccc_flow_end_instruction(struct ccc_flow *flow)
     /* Beside an access, a barrier only stands for the acquire or release that it has. */
     if (flow->has_barrier && flow->load_root == IRTemp_INVALID &&
         flow->store_root == IRTemp_INVALID)
-        fence(flow, (struct ccc_value){0});
+        fence(flow, (struct ccc_value){});
     instruction->weight += latency_of(flow, CCC_SIMPLE) / 2 + latency_of(flow, flow->operation);
 }
 
@@ -185,7 +185,7 @@ static IRExpr *load(struct ccc_flow *flow, IRExpr *address)
     struct ccc_temporary from = operand(flow, address);
 
     if (from.root != IRTemp_INVALID && from.root == flow->load_root)
-        return NULL;
+        return nullptr;
     flow->load_root = from.root;
     current(flow)->weight += flow->builder.parameters->levels[0].latency_ps;
     flow->loaded =
@@ -198,7 +198,7 @@ static IRExpr *store(struct ccc_flow *flow, IRExpr *address, struct ccc_value da
     struct ccc_temporary to = operand(flow, address);
 
     if (to.root != IRTemp_INVALID && to.root == flow->store_root)
-        return NULL;
+        return nullptr;
     flow->store_root = to.root;
     ccc_store(&flow->builder, ccc_join(&flow->builder, to.operands, data),
               kind_of_store(in_vector, &to));
@@ -279,7 +279,7 @@ static IRExpr *follow_helper(struct ccc_flow *flow, const IRDirty *helper)
     }
     define(flow, helper->tmp, result);
     if (helper->mFx == Ifx_None)
-        return NULL;
+        return nullptr;
     return helper->mFx == Ifx_Read ? load(flow, helper->mAddr)
                                    : store(flow, helper->mAddr, completed(&result), true);
 }
@@ -291,12 +291,12 @@ static IRExpr *follow_atomic(struct ccc_flow *flow, IRExpr *address, const IRExp
 
     define(flow, low, plain(done));
     define(flow, high, plain(done));
-    return store(flow, address, (struct ccc_value){0}, false);
+    return store(flow, address, (struct ccc_value){}, false);
 }
 
 IRExpr *ccc_flow_follow(struct ccc_flow *flow, const IRStmt *s)
 {
-    IRExpr *accessed = NULL;
+    IRExpr *accessed = nullptr;
 
     switch (s->tag) {
     case Ist_WrTmp:

@@ -108,7 +108,7 @@ static void play_string(struct translation *translation, const struct ccc_guest_
     }
     ccc_flow_end_instruction(flow);
 
-    IRExpr *code = end_block(translation, CCC_FALLS_THROUGH, (struct ccc_value){0}, CCC_GOES_ON);
+    IRExpr *code = end_block(translation, CCC_FALLS_THROUGH, (struct ccc_value){}, CCC_GOES_ON);
     CALL(out, ccc_on_string,
          mkIRExprVec_4(code, read_register(out, flow->stack_pointer),
                        read_register(out, string->count), mkIRExpr_HWord(string->element_size)));
@@ -127,7 +127,7 @@ static bool begin_instruction(struct translation *translation, Int mark)
     if (flow->instruction)
         ccc_flow_end_instruction(flow);
     if (flow->instruction && is_string)
-        play_block(translation, CCC_FALLS_THROUGH, (struct ccc_value){0}, CCC_GOES_ON);
+        play_block(translation, CCC_FALLS_THROUGH, (struct ccc_value){}, CCC_GOES_ON);
     if (!flow->instruction || is_string)
         ccc_begin_block(&flow->builder, &ccc_process.parameters, address);
     ccc_flow_begin_instruction(flow, mark);
@@ -149,7 +149,7 @@ static const IRStmt *branch_of(const IRSB *in)
         if (statement->tag != Ist_NoOp && statement->tag != Ist_Put)
             break;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void play_last_block(struct translation *translation, const IRStmt *branch)
@@ -204,7 +204,7 @@ IRSB *ccc_instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout 
             record_address(&translation, address);
     }
     if (!done && flow->instruction)
-        play_last_block(&translation, NULL);
+        play_last_block(&translation, nullptr);
     ccc_release(flow->temporaries);
     ccc_drop_needless_puts(translation.out, layout);
     return translation.out;

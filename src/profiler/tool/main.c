@@ -80,7 +80,7 @@ static void on_running(ThreadId id, ULong blocks)
 static void on_fork(ThreadId id)
 {
     (void)id;
-    ccc_dump(NULL);
+    ccc_dump(nullptr);
     ccc_announce(folder, 0);
 }
 
@@ -143,7 +143,7 @@ static void introduce(void)
     VG_(track_post_mem_write)(on_kernel_write);
     VG_(track_die_mem_munmap)(on_unmap);
     VG_(track_die_mem_brk)(on_unmap);
-    VG_(atfork)(NULL, NULL, on_fork);
+    VG_(atfork)(nullptr, nullptr, on_fork);
 
     /* A translation then holds each instruction that runs once, and none that does not. */
     VG_(clo_vex_control).guest_chase = False;

@@ -24,7 +24,7 @@ void ccc_symbols_open(const char *only)
 
 static void *numbered(const XArray *list, uint32_t number)
 {
-    return number < VG_(sizeXA)(list) ? *(void **)VG_(indexXA)(list, number) : NULL;
+    return number < VG_(sizeXA)(list) ? *(void **)VG_(indexXA)(list, number) : nullptr;
 }
 
 const char *ccc_text_numbered(uint32_t number)
@@ -135,7 +135,7 @@ static Addr start_of(Addr address, SizeT name_length)
 
     return VG_(get_fnname_w_offset)(VG_(current_DiEpoch)(), address, &name) &&
                    name[name_length] == '+'
-               ? address - (Addr)VG_(strtoll10)(name + name_length + 1, NULL)
+               ? address - (Addr)VG_(strtoll10)(name + name_length + 1, nullptr)
                : address;
 }
 
@@ -149,7 +149,7 @@ static Word compare_symbols(const void *left, const void *right)
 struct ccc_symbol *ccc_symbol_at(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
-    const char *file = segment ? VG_(am_get_filename)(segment) : NULL, *name;
+    const char *file = segment ? VG_(am_get_filename)(segment) : nullptr, *name;
     struct ccc_symbol wanted = {.object = number_of(file ? file : UNKNOWN)}, *found;
 
     wanted.unnamed = !VG_(get_fnname)(VG_(current_DiEpoch)(), address, &name);

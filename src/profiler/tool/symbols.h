@@ -17,13 +17,13 @@ struct ccc_symbol {
     bool unnamed; /* it stands for all of an object's code that has no symbol */
 };
 
-/* Functions that have this name, which may be NULL, are selected. */
+/* Functions that have this name, which may be null, are selected. */
 void ccc_symbols_open(const char *only);
 
 struct ccc_symbol *ccc_symbol_at(Addr address);
 struct ccc_place ccc_place_at(Addr address);
 
-/* By number; NULL after the last. */
+/* By number; null after the last. */
 const char *ccc_text_numbered(uint32_t number);
 const struct ccc_symbol *ccc_symbol_numbered(uint32_t number);
 

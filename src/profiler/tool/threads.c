@@ -7,7 +7,7 @@ struct thread {
     struct ccc_stack stack;
     struct ccc_code *previous; /* the block that ran last */
     uint64_t pointer;          /* the stack pointer after it */
-    struct ccc_code *caller;   /* the same two from before a stub; else NULL */
+    struct ccc_code *caller;   /* the same two from before a stub; else null */
     uint64_t caller_pointer;
 };
 
@@ -51,7 +51,7 @@ void ccc_end_thread(ThreadId id)
     ended_instructions += core->totals[CCC_IR];
     ccc_stack_clear(&running.stack);
     ccc_core_close(core);
-    running = (struct thread){0};
+    running = (struct thread){};
 }
 
 void ccc_settle_threads(void)
@@ -86,7 +86,7 @@ static void transfer(const struct ccc_code *to)
     struct ccc_function *function = &to->symbol->function;
     struct ccc_stack *stack = &running.stack;
 
-    running.caller = to->exit == CCC_FORWARDS && from->exit != CCC_RETURNS ? from : NULL;
+    running.caller = to->exit == CCC_FORWARDS && from->exit != CCC_RETURNS ? from : nullptr;
     running.caller_pointer = pointer;
     if (running.caller)
         return;
@@ -102,16 +102,16 @@ static void transfer(const struct ccc_code *to)
     /* A return leads to the start of a function only if a signal has come between. */
     bool is_call = from != &beginning && (to->is_entry || from->exit != CCC_RETURNS);
     if (!ccc_resume(stack, function))
-        ccc_enter(stack, function, is_call ? arc_to(from, function) : NULL,
+        ccc_enter(stack, function, is_call ? arc_to(from, function) : nullptr,
                   stack->depth ? stack->frames[stack->depth - 1].base : UINT64_MAX);
 }
 
-__attribute__((noinline)) static void travel(struct ccc_code *from, struct ccc_code *to)
+[[gnu::noinline]] static void travel(struct ccc_code *from, struct ccc_code *to)
 {
     bool repeats = ccc_run_branch(running.stack.core, &from->block, to->block.address);
     bool stays = from->exit == CCC_GOES_ON && from->symbol == to->symbol;
 
-    from->usual = repeats && stays && !to->block.reads_flags ? to : NULL;
+    from->usual = repeats && stays && !to->block.reads_flags ? to : nullptr;
     if (!stays)
         transfer(to);
 }
@@ -124,7 +124,7 @@ static inline void arrive(struct ccc_code *code, UWord stack_pointer)
     running.pointer = stack_pointer;
 }
 
-__attribute__((flatten)) void ccc_on_block(struct ccc_code *code, UWord stack_pointer)
+[[gnu::flatten]] void ccc_on_block(struct ccc_code *code, UWord stack_pointer)
 {
     arrive(code, stack_pointer);
     ccc_run_block(running.stack.core, &code->block);

@@ -74,7 +74,7 @@ bool ccc_annotate(const char *path, const struct ccc_annotation *annotation,
                   uint64_t estimate[CCC_CLASS_COUNT], struct ccc_report *report)
 {
     struct ccc_rewrite rewrite = {.core = annotation->core,
-                                  .weights = annotation->estimate ? annotation->weights : NULL};
+                                  .weights = annotation->estimate ? annotation->weights : nullptr};
     bool has_costs = ccc_has_costs(annotation->core);
 
     if (!ccc_lines_open(&rewrite.in, path, report))
@@ -84,7 +84,7 @@ bool ccc_annotate(const char *path, const struct ccc_annotation *annotation,
     ccc_lines_close(&rewrite.in);
     if (!done)
         return false;
-    for (int class = 0; estimate && class < CCC_CLASS_COUNT; class ++)
+    for (int class = 0; estimate && class < CCC_CLASS_COUNT; class++)
         estimate[class] += rewrite.estimate[class];
     if (annotation->check_geometry && rewrite.weights && !rewrite.counts_misses)
         ccc_note(report, CCC_NOTICE,

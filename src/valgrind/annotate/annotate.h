@@ -16,7 +16,7 @@ struct ccc_annotation ccc_annotation_for(const struct ccc_core *core, bool estim
                                          struct ccc_report *report);
 
 /*
- * Adds the profile's estimate to `estimate`, which may be NULL. On failure the file is untouched.
+ * Adds the profile's estimate to `estimate`, which may be null. On failure the file is untouched.
  * So it is if the core has no costs at all, though it is still checked.
  */
 bool ccc_annotate(const char *path, const struct ccc_annotation *annotation,

@@ -1,6 +1,8 @@
 /* A profile's body: each line of costs gains its estimate. This is the hot loop of `annotate`. */
 #include "valgrind/annotate/rewrite.h"
 
+#include <stdckdint.h>
+
 struct costs {
     size_t count;          /* of the stock columns on this line */
     const char *stock_end; /* after the last of them */
@@ -29,8 +31,7 @@ static bool read_costs(struct ccc_rewrite *rewrite, const char *at, struct costs
         else if (!is_digit(*at))
             continue;
         for (; is_digit(*at); at++)
-            too_large |= __builtin_mul_overflow(value, 10, &value) ||
-                         __builtin_add_overflow(value, *at - '0', &value);
+            too_large |= ckd_mul(&value, value, 10) || ckd_add(&value, value, *at - '0');
         if (count < stock) {
             costs->values[count] = value;
             estimate += value * rewrite->column_weights[count];

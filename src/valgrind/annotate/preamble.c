@@ -64,7 +64,7 @@ bool ccc_parse_cache_line(const char *line, size_t length, struct ccc_cache_line
 
         if (!comma || !size)
             continue;
-        *parsed = (struct ccc_cache_line){(enum ccc_slot)slot, strtoll(size, NULL, 10), length};
+        *parsed = (struct ccc_cache_line){(enum ccc_slot)slot, strtoll(size, nullptr, 10), length};
         if (memcmp(line + length - strlen(UNIT), UNIT, strlen(UNIT)) == 0)
             parsed->stock_length = (size_t)(comma - line);
         return true;

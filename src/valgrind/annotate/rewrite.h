@@ -22,7 +22,7 @@ struct ccc_rewrite {
     struct ccc_lines in;
     FILE *out;
     const struct ccc_core *core;
-    const uint64_t *weights; /* by class; NULL if there is to be no estimate */
+    const uint64_t *weights; /* by class; null if there is to be no estimate */
 
     enum ccc_section section;
     bool callgrind;
@@ -45,7 +45,7 @@ struct ccc_rewrite {
 
 static inline bool ccc_line_starts(const struct ccc_rewrite *rewrite, const char *prefix)
 {
-    return ccc_after(rewrite->in.text, prefix) != NULL;
+    return ccc_after(rewrite->in.text, prefix) != nullptr;
 }
 
 /* Ends an output line as the input's ends. */

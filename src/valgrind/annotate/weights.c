@@ -59,7 +59,7 @@ static uint64_t between(int64_t overlapped, int64_t dependent)
 bool ccc_weigh(const struct ccc_core *core, uint64_t weights[CCC_CLASS_COUNT],
                struct ccc_report *report)
 {
-    const struct ccc_cache *last = ccc_slot_cache(core, CCC_LL), *second = NULL;
+    const struct ccc_cache *last = ccc_slot_cache(core, CCC_LL), *second = nullptr;
 
     if (!last)
         return ccc_fail(report, "the configuration has no last-level cache of known size");

@@ -25,14 +25,14 @@ static bool is_program(const char *path)
 static bool holds(const char *path, const char *text)
 {
     size_t length;
-    char *bytes = ccc_read_whole_file(path, LARGEST_STAND_IN, &length, &(struct ccc_report){0});
+    char *bytes = ccc_read_whole_file(path, LARGEST_STAND_IN, &length, &(struct ccc_report){});
     bool found = bytes && memmem(bytes, length, text, strlen(text));
 
     free(bytes);
     return found;
 }
 
-/* Skips programs that hold the text `unwanted`, unless that is NULL. */
+/* Skips programs that hold the text `unwanted`, unless that is null. */
 static bool search_path(const char *name, const char *unwanted, char path[PATH_MAX])
 {
     const char *folders = getenv("PATH");
@@ -57,7 +57,7 @@ void ccc_add_word(struct ccc_command *command, const char *format, ...)
     command->words = words ? words : command->words;
     va_start(arguments, format);
     if (words && vasprintf(&words[command->count], format, arguments) >= 0)
-        words[++command->count] = NULL;
+        words[++command->count] = nullptr;
     else
         command->failed = true;
     va_end(arguments);
@@ -96,8 +96,8 @@ void ccc_execute(struct ccc_command *command, char *const *words, struct ccc_rep
 
 static int elf_class(const char *path)
 {
-    unsigned char identity[EI_NIDENT] = {0};
-    FILE *file = is_program(path) ? fopen(path, "re") : NULL;
+    unsigned char identity[EI_NIDENT] = {};
+    FILE *file = is_program(path) ? fopen(path, "re") : nullptr;
     bool whole = file && fread(identity, sizeof identity, 1, file) == 1;
 
     if (file)
@@ -114,6 +114,7 @@ bool ccc_is_32_bit(const char *program)
 {
     char path[PATH_MAX];
 
-    return elf_class(!strchr(program, '/') && search_path(program, NULL, path) ? path : program) ==
-           ELFCLASS32;
+    return elf_class(!strchr(program, '/') && search_path(program, nullptr, path)
+                         ? path
+                         : program) == ELFCLASS32;
 }

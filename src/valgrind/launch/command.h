@@ -7,14 +7,14 @@
 #include "base/report.h"
 
 struct ccc_command {
-    char **words; /* ends with NULL */
+    char **words; /* ends with null */
     size_t count;
     bool failed; /* for lack of memory */
 };
 
-void ccc_add_word(struct ccc_command *command, const char *format, ...) CCC_PRINTF(2);
+CCC_PRINTF(2) void ccc_add_word(struct ccc_command *command, const char *format, ...);
 
-/* `words` ends with NULL. Fails if this or any earlier addition has. */
+/* `words` ends with null. Fails if this or any earlier addition has. */
 bool ccc_add_words(struct ccc_command *command, char *const *words, struct ccc_report *report);
 
 /* How the path of each stand-in ends. It, a copy of it and a script that starts it all hold that.

@@ -42,7 +42,7 @@ static bool settle(struct ccc_harvest *harvest, const char *path)
 
 void ccc_harvest_add_place(struct ccc_harvest *harvest, pid_t pid)
 {
-    char *place = ccc_place_of(harvest->settings->out_file, pid), **places = NULL;
+    char *place = ccc_place_of(harvest->settings->out_file, pid), **places = nullptr;
     size_t known = 0;
     glob_t old;
 
@@ -53,7 +53,7 @@ void ccc_harvest_add_place(struct ccc_harvest *harvest, pid_t pid)
         free(place);
         return;
     }
-    harvest->start = pid ? harvest->start : time(NULL);
+    harvest->start = pid ? harvest->start : time(nullptr);
     harvest->places = places;
     places[harvest->place_count++] = place;
     ccc_list_profiles(place, CCC_ANY_PID, harvest->settings->callgrind, &old);
@@ -84,7 +84,7 @@ void ccc_harvest_add_process(struct ccc_harvest *harvest, pid_t pid)
 /* Callgrind appends numbers for parts and threads, so the name alone does not tell. */
 static bool names_process(const char *path, pid_t pid)
 {
-    struct ccc_report report = {0};
+    struct ccc_report report = {};
     struct ccc_lines lines;
     bool found = false;
 
@@ -106,7 +106,7 @@ static void gather_in(struct ccc_harvest *harvest, const char *place, pid_t pid,
 
         if ((harvest->settings->callgrind && !names_process(path, pid)) || !settle(harvest, path))
             continue;
-        if (ccc_annotate(path, harvest->annotation, is_root ? harvest->estimate : NULL,
+        if (ccc_annotate(path, harvest->annotation, is_root ? harvest->estimate : nullptr,
                          harvest->report)) {
             ++*(is_root ? &harvest->root_count : &harvest->other_count);
             settle(harvest, path);

@@ -66,7 +66,7 @@ static bool add_flags(struct run *run, const char *program, bool estimate,
 static void on_process(struct ccc_job *job, const char *name)
 {
     struct ccc_harvest *harvest = &((struct run *)job)->harvest;
-    pid_t pid = (pid_t)strtol(name, NULL, 10);
+    pid_t pid = (pid_t)strtol(name, nullptr, 10);
 
     if (pid > 0)
         ccc_harvest_add_process(harvest, pid);
@@ -92,7 +92,7 @@ static void on_orphan(struct ccc_job *job)
 static int profile(struct run *run, const struct ccc_launch *launch, const char *program,
                    struct ccc_report *report)
 {
-    struct ccc_report hushed = {0};
+    struct ccc_report hushed = {};
     struct ccc_report *notes = run->settings.verbosity < 0 ? &hushed : report;
     const struct ccc_core *core;
 
@@ -141,7 +141,7 @@ int ccc_launch(const struct ccc_launch *launch, struct ccc_report *report)
     char *const *arguments = launch->arguments;
     size_t count = ccc_option_count(arguments);
     const char *program = arguments[count + (arguments[count] && *arguments[count] == '-')];
-    const char *named = ccc_tool_named(arguments, count, NULL);
+    const char *named = ccc_tool_named(arguments, count, nullptr);
     const char *tool = named ? named : launch->default_tool;
     bool stand_in = !launch->default_tool;
 
@@ -152,7 +152,7 @@ int ccc_launch(const struct ccc_launch *launch, struct ccc_report *report)
     if (program && tool && (strcmp(tool, "cachegrind") == 0 || strcmp(tool, "callgrind") == 0)) {
         ccc_read_settings(tool, arguments, count, &run.settings);
         if (stand_in && run.settings.logs_elsewhere)
-            report->note = NULL;
+            report->note = nullptr;
         if (!run.settings.only_prints && !(stand_in && is_harness(&run.settings)))
             return profile(&run, launch, program, report);
     }

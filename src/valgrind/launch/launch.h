@@ -7,11 +7,11 @@
 #include "base/report.h"
 
 struct ccc_launch {
-    const char *default_tool; /* NULL for the stand-in, which leaves it to Valgrind */
-    const char *config;       /* may be NULL */
+    const char *default_tool; /* null for the stand-in, which leaves it to Valgrind */
+    const char *config;       /* may be null */
     int cpu;
     bool estimate;
-    char *const *arguments; /* Valgrind's options, then the program and its own; ends with NULL */
+    char *const *arguments; /* Valgrind's options, then the program and its own; ends with null */
 };
 
 /* The number of arguments before the program, or before the "--" that precedes it. */

@@ -21,7 +21,7 @@ static void put_variable(FILE *out, pid_t pid, const char *name, size_t length)
 {
     size_t size = 0;
     char *all = ccc_read_whole_file(ccc_label("/proc/%d/environ", pid).text, LARGEST_ENVIRONMENT,
-                                    &size, &(struct ccc_report){0});
+                                    &size, &(struct ccc_report){});
 
     for (const char *at = all; all && memchr(at, '\0', size - (size_t)(at - all));
          at += strlen(at) + 1) {
@@ -35,12 +35,12 @@ static void put_variable(FILE *out, pid_t pid, const char *name, size_t length)
 
 char *ccc_place_of(const char *option, pid_t pid)
 {
-    char folder[PATH_MAX] = "", *name = NULL, *place = NULL;
+    char folder[PATH_MAX] = "", *name = nullptr, *place = nullptr;
     size_t size;
     FILE *out = open_memstream(&name, &size);
 
     if (!out)
-        return NULL;
+        return nullptr;
     for (const char *at = option; *at; at++) {
         if (strncmp(at, "%q{", 3) == 0 && strchr(at, '}')) {
             put_variable(out, pid ? pid : getpid(), at + 3, strcspn(at + 3, "}"));
@@ -93,6 +93,6 @@ void ccc_list_profiles(const char *place, pid_t pid, bool suffixes, glob_t *list
            pattern);
     if (suffixes)
         memcpy(pattern + strlen(pattern), "*", 2);
-    *list = (glob_t){0};
-    glob(pattern, 0, NULL, list);
+    *list = (glob_t){};
+    glob(pattern, 0, nullptr, list);
 }

@@ -4,14 +4,13 @@
 
 #include <glob.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 #define CCC_ANY_PID 0
 
 /*
  * Turns the option's value into a place: the same, with this process's variables filled in, and
- * from its folder if it is relative. 0 stands for ourselves. The text is to be freed; NULL if the
+ * from its folder if it is relative. 0 stands for ourselves. The text is to be freed; null if the
  * process has ended.
  */
 char *ccc_place_of(const char *option, pid_t pid);

@@ -67,7 +67,7 @@ static void let_go_of(int first, int last)
     DIR *open_ones = opendir("/proc/self/fd");
 
     for (const struct dirent *entry; open_ones && (entry = readdir(open_ones));) {
-        int number = (int)strtol(entry->d_name, NULL, 10);
+        int number = (int)strtol(entry->d_name, nullptr, 10);
 
         if (number >= first && number <= last && fcntl(number, F_GETFD) == 0)
             dup2(nothing, number);
@@ -101,14 +101,14 @@ static void pass_signal_on(struct keeper *keeper)
     }
 
     sigset_t asked = only(number);
-    if (sigtimedwait(&asked, NULL, &(struct timespec){0}) < 0 ||
+    if (sigtimedwait(&asked, nullptr, &(struct timespec){}) < 0 ||
         getpgid(keeper->job->root) != getpgrp())
         kill(keeper->job->root, number);
 }
 
 static void read_new_names(const struct keeper *keeper)
 {
-    _Alignas(struct inotify_event) char events[4096];
+    alignas(struct inotify_event) char events[4096];
 
     for (ssize_t length; (length = read(keeper->folder, events, sizeof events)) > 0;) {
         for (const char *at = events; at < events + length;) {
@@ -179,8 +179,8 @@ static void watch(struct keeper *keeper)
     }
 }
 
-static _Noreturn void keep(struct ccc_job *job, int launcher, const sigset_t *mask,
-                           const struct sigaction *on_child)
+[[noreturn]] static void keep(struct ccc_job *job, int launcher, const sigset_t *mask,
+                              const struct sigaction *on_child)
 {
     sigset_t child = only(SIGCHLD);
     struct keeper keeper = {job, launcher, signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK),
@@ -193,8 +193,8 @@ static _Noreturn void keep(struct ccc_job *job, int launcher, const sigset_t *ma
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     job->root = keeper.children < 0 ? -1 : fork();
     if (job->root == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == self) {
-        sigaction(SIGCHLD, on_child, NULL);
-        sigprocmask(SIG_SETMASK, mask, NULL);
+        sigaction(SIGCHLD, on_child, nullptr);
+        sigprocmask(SIG_SETMASK, mask, nullptr);
         execv(*job->line, job->line);
     }
     if (job->root > 0) {
@@ -214,14 +214,14 @@ static void raise_with_default_action(int number)
 
     signal(number, SIG_DFL);
     raise(number);
-    sigprocmask(SIG_UNBLOCK, &set, NULL);
-    sigprocmask(SIG_BLOCK, &set, NULL);
+    sigprocmask(SIG_UNBLOCK, &set, nullptr);
+    sigprocmask(SIG_BLOCK, &set, nullptr);
 }
 
 /* Returns the root's wait status. */
 static int mirror(pid_t keeper, int socket, int signals)
 {
-    struct news news = {0};
+    struct news news = {};
 
     for (;;) {
         struct pollfd ready[] = {{signals, POLLIN, 0}, {socket, POLLIN, 0}};
@@ -239,7 +239,7 @@ static int mirror(pid_t keeper, int socket, int signals)
         raise_with_default_action(WSTOPSIG(news.status));
     }
     if (!news.keeper_stays)
-        waitpid(keeper, NULL, 0); /* which adds its CPU time to ours */
+        waitpid(keeper, nullptr, 0); /* which adds its CPU time to ours */
     return news.status;
 }
 
@@ -267,7 +267,7 @@ int ccc_job_run(struct ccc_job *job, struct ccc_report *report)
     int status = mirror(keeper, ends[0], signals);
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* a core of ours would hide the program's */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){}); /* a core of ours would hide the program's */
     raise_with_default_action(WTERMSIG(status));
     return 128 + WTERMSIG(status);
 }
@@ -281,7 +281,7 @@ static pid_t first_child(pid_t parent)
     if (!list)
         return 0;
 
-    pid_t child = fgets(first, sizeof first, list) ? (pid_t)strtol(first, NULL, 10) : 0;
+    pid_t child = fgets(first, sizeof first, list) ? (pid_t)strtol(first, nullptr, 10) : 0;
     fclose(list);
     return child;
 }

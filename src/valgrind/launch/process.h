@@ -16,13 +16,13 @@ struct ccc_job {
     char folder[PATH_MAX]; /* private; the keeper removes it */
     pid_t root;
 
-    /* A process has made a file of this name in the folder. May be NULL. */
+    /* A process has made a file of this name in the folder. May be null. */
     void (*created)(struct ccc_job *job, const char *name);
-    /* Called every second while the root runs. May be NULL. */
+    /* Called every second while the root runs. May be null. */
     void (*tick)(struct ccc_job *job);
     /* The root has ended with this wait status. False turns its success into failure. */
     bool (*ended)(struct ccc_job *job, int status);
-    /* A process that outlived the root has ended. May be NULL. */
+    /* A process that outlived the root has ended. May be null. */
     void (*orphan_ended)(struct ccc_job *job);
 };
 

@@ -62,10 +62,10 @@ static void read_option(const char *option, struct ccc_settings *settings)
     for (int slot = 0; slot < CCC_SLOT_COUNT; slot++)
         settings->has_cache[slot] |=
             (value = ccc_after(name, ccc_slot_names[slot])) && *value == '=';
-    settings->has_cache[CCC_LL] |= ccc_after(name, "L2=") != NULL;
-    settings->has_branch_sim |= ccc_after(name, "branch-sim=") != NULL;
-    settings->has_bus |= ccc_after(name, "collect-bus=") != NULL;
-    settings->has_chase |= ccc_after(name, "vex-guest-chase=") != NULL;
+    settings->has_cache[CCC_LL] |= ccc_after(name, "L2=") != nullptr;
+    settings->has_branch_sim |= ccc_after(name, "branch-sim=") != nullptr;
+    settings->has_bus |= ccc_after(name, "collect-bus=") != nullptr;
+    settings->has_chase |= ccc_after(name, "vex-guest-chase=") != nullptr;
     if ((value = ccc_after(name, "cache-sim=")) || (value = ccc_after(name, "simulate-cache="))) {
         settings->has_cache_sim = true;
         settings->cache_sim_off = strcmp(value, "no") == 0;
@@ -115,7 +115,7 @@ static void read_rc_file(const char *folder, struct ccc_settings *settings)
         (status.st_mode & S_IWOTH))
         return;
 
-    char *bytes = ccc_read_whole_file(path, LARGEST_RC_FILE, &length, &(struct ccc_report){0});
+    char *bytes = ccc_read_whole_file(path, LARGEST_RC_FILE, &length, &(struct ccc_report){});
     if (bytes)
         read_words(strndup(bytes, length), settings);
     free(bytes);
