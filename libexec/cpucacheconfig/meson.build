@@ -39,7 +39,7 @@ if has_profiler
       '-DVGA_@0@=1'.format(architecture), '-DVGO_linux=1',
       '-DVGP_@0@_linux=1'.format(architecture), '-DVGPV_@0@_linux_vanilla=1'.format(architecture),
       '-fno-stack-protector', '-fno-pie', '-U_FORTIFY_SOURCE', '-fno-tree-slp-vectorize', '-fno-builtin',
-      cc.get_supported_arguments('-mno-outline-atomics'),
+      cc.get_supported_arguments('-mno-outline-atomics', '-Wno-gnu-statement-expression'),
     ],
     link_args: [
       '-static', '-no-pie', '-nodefaultlibs', '-nostartfiles', '-u', '_start', '-lgcc',

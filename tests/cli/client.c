@@ -8,7 +8,7 @@
 
 static volatile sig_atomic_t interrupts, finished;
 
-static void *spin(void *unused)
+[[gnu::noinline]] static void *spin(void *unused)
 {
     static unsigned counter;
 

@@ -133,7 +133,7 @@ Test(hierarchy, a_software_prefetch_starts_the_miss_and_does_not_wait)
     for (uint64_t i = 0; i < 4; i++)
         run(use, DATA + i * 768 + i * i * 64);
     cr_expect_float_eq((double)(core->totals[CCC_PS] - before) / CYCLE, 300 + 3 * 4, 4);
-    cr_expect_null(use->nodes->events[CCC_MISSES_OF(0)]);
+    cr_expect_eq(use->nodes->events[CCC_MISSES_OF(0)], 0);
 }
 
 Test(hierarchy, one_line_too_many_thrashes_a_set)
