@@ -9,7 +9,7 @@ cross_build() {
     if ! dpkg --print-foreign-architectures | grep -qx "$arch"; then
         "${sudo[@]}" dpkg --add-architecture "$arch"
     fi
-    scripts/packages clang-22 lld-22 "binutils-$target" "libgcc-12-dev-$arch-cross" "libc6-dev-$arch-cross" \
+    scripts/packages clang-22 "binutils-$target" "libgcc-12-dev-$arch-cross" "libc6-dev-$arch-cross" \
         {libhwloc-dev,libjansson-dev,libxml2-dev,libffi8,libgit2-1.5}:"$arch"
 
     # Valgrind and Criterion's nanomsg cannot be installed for two architectures, so they are unpacked.

@@ -55,7 +55,8 @@ static void *page;
 static void unprotect(int number)
 {
     (void)number;
-    mprotect(page, 1, PROT_WRITE); // NOLINT(bugprone-signal-handler,cert-*): a system call
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp): a system call
+    mprotect(page, 1, PROT_WRITE);
 }
 
 /* Registers must be exact when a handler resumes the program. */
