@@ -114,6 +114,8 @@ static bool time_kind(const struct job *job, const struct ccc_core *declared,
 
     if (ccc_under_valgrind())
         return ccc_fail(job->report, "times under Valgrind are not the hardware's");
+    if (ccc_host_is_emulated())
+        return ccc_fail(job->report, "CPUID names an emulator, whose times are not the hardware's");
     if (timing.cpu < 0)
         return ccc_fail(job->report, "this process may not run there");
     if (timing.thorough)

@@ -40,6 +40,23 @@ bool ccc_host_has_cpuid(void)
     return !ccc_under_valgrind() && ccc_arch_cpuid(0, 0, words);
 }
 
+/* Empty without CPUID. */
+static struct ccc_host host_by_cpuid(void)
+{
+    struct ccc_host host = {};
+
+    if (ccc_host_has_cpuid())
+        ccc_cpuid_host(&this_cpu, &host);
+    return host;
+}
+
+bool ccc_host_is_emulated(void)
+{
+    struct ccc_host host = host_by_cpuid();
+
+    return strcmp(host.hypervisor, CCC_EMULATING_HYPERVISOR) == 0;
+}
+
 /* Nothing here depends on which CPU asks, or names one machine rather than a kind. */
 void ccc_identify_host(struct ccc_host *host)
 {
@@ -84,11 +101,8 @@ static bool add_this_cpu(int cpu, struct ccc_view *view, struct ccc_report *repo
 /* A guest's CPUs are all alike unless it is told that they are hybrid, and each question traps. */
 static bool all_cpus_alike(void)
 {
-    struct ccc_host host = {};
+    struct ccc_host host = host_by_cpuid();
 
-    if (!ccc_host_has_cpuid())
-        return false;
-    ccc_cpuid_host(&this_cpu, &host);
     return *host.hypervisor && !ccc_cpuid_is_hybrid(&this_cpu);
 }
 

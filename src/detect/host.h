@@ -10,6 +10,9 @@ bool ccc_under_valgrind(void);
 /* Whether this host has CPUID, which names the CPU and shows any hypervisor. */
 bool ccc_host_has_cpuid(void);
 
+/* Whether this CPU, and not a dump, says that it is emulated. */
+bool ccc_host_is_emulated(void);
+
 /* Fills in the architecture, the fingerprint, and what CPUID says of the CPU and hypervisor. */
 void ccc_identify_host(struct ccc_host *host);
 

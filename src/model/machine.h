@@ -172,6 +172,8 @@ struct ccc_core {
     struct ccc_node_latency nodes[CCC_MAX_NODES];
 };
 
+/* The name of QEMU where it emulates the CPU. With KVM it has that name instead. */
+#define CCC_EMULATING_HYPERVISOR "QEMU"
 /* The name of a hypervisor that shows only that it is there. */
 #define CCC_UNNAMED_HYPERVISOR "unidentified"
 

@@ -87,9 +87,11 @@ static struct cpu identify(const struct ccc_cpuid *cpuid)
 static void name_hypervisor(const struct ccc_cpuid *cpuid, struct ccc_host *host)
 {
     static const char *const names[][2] = {
-        {"KVMKVMKVM", "KVM"},       {"Linux KVM Hv", "KVM"},        {"Microsoft Hv", "Hyper-V"},
-        {"VMwareVMware", "VMware"}, {"XenVMMXenVMM", "Xen"},        {"TCGTCGTCGTCG", "QEMU"},
-        {"bhyve bhyve ", "bhyve"},  {"VBoxVBoxVBox", "VirtualBox"}, {"ACRNACRNACRN", "ACRN"},
+        {"KVMKVMKVM", "KVM"},        {"Linux KVM Hv", "KVM"},
+        {"Microsoft Hv", "Hyper-V"}, {"VMwareVMware", "VMware"},
+        {"XenVMMXenVMM", "Xen"},     {"TCGTCGTCGTCG", CCC_EMULATING_HYPERVISOR},
+        {"bhyve bhyve ", "bhyve"},   {"VBoxVBoxVBox", "VirtualBox"},
+        {"ACRNACRNACRN", "ACRN"},
     };
     struct ccc_registers leaf = cpuid->ask(cpuid->context, HYPERVISOR, 0);
     char signature[13];
